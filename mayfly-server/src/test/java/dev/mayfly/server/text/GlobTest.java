@@ -1,0 +1,61 @@
+package dev.mayfly.server.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mayfly.testkit.Peer;
+import dev.mayfly.testkit.ServerProcess;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import redis.clients.jedis.Jedis;
+
+class GlobTest {
+  @Test
+  void agreesWithValkeyOnRandomPatterns() {
+    Random random = new Random(7);
+    List<String> keys =
+        Stream.generate(() -> text(random, "aabc-]^\\[", 4)).limit(200).distinct().toList();
+    try (ServerProcess valkey = Peer.VALKEY.start();
+        Jedis client = new Jedis("127.0.0.1", valkey.port())) {
+      keys.forEach(key -> client.set(key, ""));
+      for (int round = 0; round < 1500; round++) {
+        String pattern = text(random, "abc**?[[]]^-\\", 7);
+        assertThat(
+                keys.stream()
+                    .filter(key -> Glob.matches(pattern, key, false))
+                    .collect(Collectors.toSet()))
+            .as(pattern)
+            .isEqualTo(client.keys(pattern));
+      }
+    }
+  }
+
+  @Test
+  void ignoresCaseOnlyWhenAsked() {
+    assertThat(Glob.matches("Max[A-N]*", "maxmemory", true)).isTrue();
+    assertThat(Glob.matches("Max*", "maxmemory", false)).isFalse();
+  }
+
+  @Test
+  void looksOnlyInsideTheGivenRanges() {
+    byte[] bytes = "xa*bx-a12b-".getBytes(UTF_8);
+    assertThat(Glob.matches(bytes, 1, 3, bytes, 6, 4, false)).isTrue();
+    assertThat(Glob.matches(bytes, 1, 3, bytes, 6, 5, false)).isFalse();
+    assertThat(Glob.matches(bytes, 2, 1, bytes, 6, 0, false)).isTrue();
+  }
+
+  @Test
+  void manyStarsNeitherRecurseNorExplode() {
+    assertThat(Glob.matches("a*".repeat(50_000) + "b", "a".repeat(100_000), false)).isFalse();
+  }
+
+  private static String text(Random random, String alphabet, int maxLength) {
+    return random
+        .ints(1 + random.nextInt(maxLength), 0, alphabet.length())
+        .mapToObj(at -> alphabet.substring(at, at + 1))
+        .collect(Collectors.joining());
+  }
+}
