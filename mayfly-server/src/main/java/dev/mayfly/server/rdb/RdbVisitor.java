@@ -1,0 +1,19 @@
+package dev.mayfly.server.rdb;
+
+import java.io.IOException;
+
+/** Receives the records of a snapshot. None may be trusted before the whole has been read. */
+public interface RdbVisitor {
+  void property(String name, String value);
+
+  void function(byte[] librarySource) throws IOException;
+
+  /** The following keys are in this database. */
+  void database(long index) throws IOException;
+
+  /** Announces a key, whose value goes to the result. {@code key} is valid until its end. */
+  ValueVisitor beginKey(Bytes key, long deadlineMillis) throws IOException;
+
+  /** Either hint for eviction may be {@link Rdb#NONE}. */
+  void endKey(long idleSeconds, long frequency) throws IOException;
+}
