@@ -15,6 +15,7 @@
     <module>mayfly-engine</module>
     <module>mayfly-lua</module>
     <module>mayfly-server</module>
+    <module>mayfly-bench</module>
   </modules>
 
   <properties>
@@ -95,6 +96,10 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.6.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

@@ -1,6 +1,5 @@
 package dev.mayfly.server.config;
 
-import static dev.mayfly.server.config.Setting.of;
 import static dev.mayfly.server.config.Types.choice;
 import static dev.mayfly.server.config.Types.directory;
 import static dev.mayfly.server.config.Types.integer;
@@ -24,10 +23,11 @@ public final class Settings {
   private static final long MEGABYTE = 1 << 20;
 
   public static final Setting<Integer> PORT =
-      of("port", integer(0, 65535), 6379, "The TCP port. 0 takes any free one.").immutable();
+      Setting.of("port", integer(0, 65535), 6379, "The TCP port. 0 takes any free one.")
+          .immutable();
 
   public static final Setting<List<String>> BIND =
-      of(
+      Setting.of(
               "bind",
               words("addresses"),
               List.of("127.0.0.1", "-::1"),
@@ -35,7 +35,7 @@ public final class Settings {
           .immutable();
 
   public static final Setting<Integer> THREADS =
-      of(
+      Setting.of(
               "threads",
               integer(1, 256),
               Math.min(256, Runtime.getRuntime().availableProcessors()),
@@ -44,21 +44,21 @@ public final class Settings {
           .immutable();
 
   public static final Setting<Integer> DATABASES =
-      of("databases", integer(1, 1 << 16), 16, "How many databases SELECT can choose from.")
+      Setting.of("databases", integer(1, 1 << 16), 16, "How many databases SELECT can choose from.")
           .immutable();
 
   public static final Setting<Boolean> PROTECTED_MODE =
-      of(
+      Setting.of(
           "protected-mode",
           yesOrNo(),
           true,
           "While there is no password, serve only clients on loopback.");
 
   public static final Setting<String> REQUIREPASS =
-      of("requirepass", text(), "", "The password that clients give to AUTH or HELLO.");
+      Setting.of("requirepass", text(), "", "The password that clients give to AUTH or HELLO.");
 
   public static final Setting<Permission> ENABLE_PROTECTED_CONFIGS =
-      of(
+      Setting.of(
               "enable-protected-configs",
               choice(Permission.class),
               Permission.NO,
@@ -66,87 +66,93 @@ public final class Settings {
           .immutable();
 
   public static final Setting<Integer> TIMEOUT =
-      of(
+      Setting.of(
           "timeout",
           integer(0, MAX_INT),
           0,
           "Close a client after this many idle seconds. 0 never does.");
 
   public static final Setting<Integer> TCP_KEEPALIVE =
-      of(
+      Setting.of(
           "tcp-keepalive",
           integer(0, MAX_INT),
           300,
           "Seconds of silence before a keepalive probe. 0 sends none.");
 
   public static final Setting<Integer> TCP_BACKLOG =
-      of("tcp-backlog", integer(0, MAX_INT), 511, "How many connections may wait to be accepted.")
+      Setting.of(
+              "tcp-backlog",
+              integer(0, MAX_INT),
+              511,
+              "How many connections may wait to be accepted.")
           .immutable();
 
   public static final Setting<Integer> MAXCLIENTS =
-      of("maxclients", integer(1, MAX_INT), 10_000, "How many clients may be connected at once.");
+      Setting.of(
+          "maxclients", integer(1, MAX_INT), 10_000, "How many clients may be connected at once.");
 
   public static final Setting<Long> MAXMEMORY =
-      of("maxmemory", size(0, MAX_LONG), 0L, "The most memory that data may take. 0 is no limit.");
+      Setting.of(
+          "maxmemory", size(0, MAX_LONG), 0L, "The most memory that data may take. 0 is no limit.");
 
   public static final Setting<EvictionPolicy> MAXMEMORY_POLICY =
-      of(
+      Setting.of(
           "maxmemory-policy",
           choice(EvictionPolicy.class),
           EvictionPolicy.NOEVICTION,
           "Which keys make room at `maxmemory`.");
 
   public static final Setting<Integer> MAXMEMORY_SAMPLES =
-      of(
+      Setting.of(
           "maxmemory-samples",
           integer(1, 64),
           5,
           "How many keys are compared to choose one to evict.");
 
   public static final Setting<Integer> LFU_LOG_FACTOR =
-      of(
+      Setting.of(
           "lfu-log-factor",
           integer(0, MAX_INT),
           10,
           "The higher it is, the more hits it takes to raise a key's LFU counter.");
 
   public static final Setting<Integer> LFU_DECAY_TIME =
-      of(
+      Setting.of(
           "lfu-decay-time",
           integer(0, MAX_INT),
           1,
           "Idle minutes for each step that a key's LFU counter falls. 0 never lowers it.");
 
   public static final Setting<ClientMemoryLimit> MAXMEMORY_CLIENTS =
-      of(
+      Setting.of(
           "maxmemory-clients",
           ClientMemoryLimit.TYPE,
           ClientMemoryLimit.DEFAULT,
           "The cap on all clients' buffers, past which the largest is dropped. 0 means 2 GB.");
 
   public static final Setting<OutputLimits> CLIENT_OUTPUT_BUFFER_LIMIT =
-      of(
+      Setting.of(
           "client-output-buffer-limit",
           OutputLimits.TYPE,
           OutputLimits.DEFAULT,
           "Drop a client whose unread replies pass the hard size, or stay over the soft one.");
 
   public static final Setting<Long> CLIENT_QUERY_BUFFER_LIMIT =
-      of(
+      Setting.of(
           "client-query-buffer-limit",
           size(MEGABYTE, MAX_LONG),
           1024 * MEGABYTE,
           "Drop a client whose requests not yet run pass this size.");
 
   public static final Setting<Long> PROTO_MAX_BULK_LEN =
-      of(
+      Setting.of(
           "proto-max-bulk-len",
           size(MEGABYTE, MAX_LONG),
           512 * MEGABYTE,
           "The longest argument or string value.");
 
   public static final Setting<Long> BUSY_REPLY_THRESHOLD =
-      of(
+      Setting.of(
               "busy-reply-threshold",
               longInteger(0, MAX_LONG),
               5000L,
@@ -154,14 +160,14 @@ public final class Settings {
           .alias("lua-time-limit");
 
   public static final Setting<KeyspaceEvents> NOTIFY_KEYSPACE_EVENTS =
-      of(
+      Setting.of(
           "notify-keyspace-events",
           KeyspaceEvents.TYPE,
           KeyspaceEvents.NONE,
           "Which changes are published, such as `Ex` for expired keys.");
 
   public static final Setting<Path> DIR =
-      of(
+      Setting.of(
               "dir",
               directory(),
               Path.of("").toAbsolutePath(),
@@ -170,30 +176,34 @@ public final class Settings {
           .protect();
 
   public static final Setting<List<SavePoint>> SAVE =
-      of(
+      Setting.of(
           "save",
           SavePoint.LIST,
           List.of(),
           "Take a snapshot after so many seconds if so many keys changed. Directives add up.");
 
   public static final Setting<LogLevel> LOGLEVEL =
-      of(
+      Setting.of(
           "loglevel",
           choice(LogLevel.class),
           LogLevel.NOTICE,
           "The least important messages that are logged.");
 
   public static final Setting<String> LOGFILE =
-      of("logfile", text(), "", "The file that the log is appended to.")
+      Setting.of("logfile", text(), "", "The file that the log is appended to.")
           .defaultIs("standard output")
           .immutable();
 
   public static final Setting<String> PIDFILE =
-      of("pidfile", text(), "", "A file that holds the process id while the server runs.")
+      Setting.of("pidfile", text(), "", "A file that holds the process id while the server runs.")
           .immutable();
 
   public static final Setting<Boolean> DAEMONIZE =
-      of("daemonize", yesOrNo(), false, "Go on in the background once the server is listening.")
+      Setting.of(
+              "daemonize",
+              yesOrNo(),
+              false,
+              "Go on in the background once the server is listening.")
           .immutable();
 
   private Settings() {}

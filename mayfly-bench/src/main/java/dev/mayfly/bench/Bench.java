@@ -1,0 +1,70 @@
+package dev.mayfly.bench;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** The command line of {@code ./bench}. */
+public final class Bench {
+  private static final String USAGE =
+      """
+      Usage: ./bench [--mayfly] [--valkey] [--redis] [SUITE | ROW]...
+
+      Runs the named suites and rows, or all, and prints a Markdown table for each suite.
+      The flags choose the servers; without any, all three run.
+      """;
+
+  private Bench() {}
+
+  public static void main(String[] arguments) throws Exception {
+    List<String> names = new ArrayList<>(List.of(arguments));
+    if (names.contains("--help")) {
+      System.out.println(USAGE);
+      Suites.ALL.forEach(
+          suite -> System.out.println(suite.name() + ": " + String.join(" ", suite.rows())));
+      return;
+    }
+    Set<Contender> chosen = EnumSet.allOf(Contender.class);
+    chosen.removeIf(contender -> !names.remove("--" + contender.product()));
+    String unknown = names.stream().filter(name -> !isKnown(name)).collect(joining(", "));
+    if (!unknown.isEmpty()) {
+      System.err.println("bench: no suite or row is named " + unknown + ". See ./bench --help.");
+      System.exit(2);
+    }
+    Runtime.getRuntime().addShutdownHook(new Thread(Bench::endChildren));
+    for (Suite suite : Suites.ALL) {
+      List<String> rows = select(suite, names);
+      if (!rows.isEmpty()) {
+        run(suite, rows, chosen.isEmpty() ? EnumSet.allOf(Contender.class) : chosen);
+      }
+    }
+  }
+
+  static List<String> select(Suite suite, List<String> names) {
+    boolean whole = names.isEmpty() || names.contains(suite.name());
+    return suite.rows().stream().filter(row -> whole || names.contains(row)).toList();
+  }
+
+  private static void run(Suite suite, List<String> rows, Set<Contender> chosen) throws Exception {
+    Table table = new Table();
+    for (Contender contender : suite.contenders()) {
+      if (chosen.contains(contender)) {
+        System.err.println("bench: " + suite.name() + " on " + contender.product());
+        table.add(contender, suite.measure(contender, rows));
+      }
+    }
+    System.out.println("\n### " + suite.name() + "\n\n" + table.toMarkdown());
+  }
+
+  private static boolean isKnown(String name) {
+    return Suites.ALL.stream().anyMatch(suite -> !select(suite, List.of(name)).isEmpty());
+  }
+
+  /** An interrupted run must not leave a server behind to spoil the next. */
+  private static void endChildren() {
+    ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
+  }
+}

@@ -1,0 +1,17 @@
+package dev.mayfly.bench;
+
+import java.util.List;
+
+/** Every suite, in the order that they run. */
+final class Suites {
+  static final List<Suite> ALL =
+      List.of(
+          // One line each. A family of suites is declared in a class of its own.
+          StringSuites.STRINGS,
+          StringSuites.EVICTING,
+          StringSuites.MEMORY,
+          MemoryBound.SUITE,
+          Expiry.SUITE);
+
+  private Suites() {}
+}
