@@ -1,0 +1,52 @@
+package dev.mayfly.server.admin;
+
+import dev.mayfly.server.client.Replies;
+import dev.mayfly.server.doctor.Doctor;
+import dev.mayfly.server.doctor.Endpoint;
+import dev.mayfly.server.doctor.Report;
+import java.time.Duration;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The doctor's latest report, shared by all visitors. It is made only when asked for, and seldom
+ * enough that the server spends about a hundredth of one core on it, however many pages are open.
+ */
+final class Checkups {
+  private static final int SAMPLED_KEYS = 10_000;
+  private static final int REST_PER_WORK = 100;
+  private static final long MIN_REST_NANOS = Duration.ofSeconds(3).toNanos();
+  private static final long MAX_REST_NANOS = Duration.ofSeconds(15).toNanos();
+
+  /** A report, and how long ago it was finished. */
+  record Checkup(long ageMillis, Report report) {}
+
+  private final LongSupplier nanoClock;
+  private @Nullable Report report;
+  private long finishedNanos;
+  private long restNanos;
+  private long pausedNanos;
+
+  Checkups(LongSupplier nanoClock) {
+    this.nanoClock = nanoClock;
+  }
+
+  synchronized Checkup latest(Endpoint visitor) {
+    // The report may have been made for another user, and it shows parts of keys' names.
+    Replies.list(visitor.call("SCAN", 0, "COUNT", 1));
+    long startNanos = nanoClock.getAsLong();
+    if (report == null || startNanos - finishedNanos >= restNanos) {
+      pausedNanos = 0;
+      report = new Doctor(visitor, SAMPLED_KEYS, this::pause).examine();
+      finishedNanos = nanoClock.getAsLong();
+      long workNanos = finishedNanos - startNanos - pausedNanos;
+      restNanos = Math.clamp(workNanos * REST_PER_WORK, MIN_REST_NANOS, MAX_REST_NANOS);
+    }
+    return new Checkup(Duration.ofNanos(nanoClock.getAsLong() - finishedNanos).toMillis(), report);
+  }
+
+  private void pause(Duration duration) {
+    Doctor.sleep(duration);
+    pausedNanos += duration.toNanos();
+  }
+}
