@@ -9,5 +9,21 @@ public enum EvictionPolicy {
   ALLKEYS_LRU,
   ALLKEYS_LFU,
   ALLKEYS_RANDOM,
-  NOEVICTION
+  NOEVICTION;
+
+  /** Whether keys without a deadline are safe. */
+  public boolean volatileOnly() {
+    return this == VOLATILE_LRU
+        || this == VOLATILE_LFU
+        || this == VOLATILE_RANDOM
+        || this == VOLATILE_TTL;
+  }
+
+  public boolean ranksByRecency() {
+    return this == VOLATILE_LRU || this == ALLKEYS_LRU;
+  }
+
+  public boolean ranksByFrequency() {
+    return this == VOLATILE_LFU || this == ALLKEYS_LFU;
+  }
 }

@@ -1,0 +1,246 @@
+package dev.mayfly.engine;
+
+import dev.mayfly.engine.Observer.Removal;
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.evict.Eviction;
+import dev.mayfly.engine.index.Reaper;
+import dev.mayfly.engine.record.RecordView;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * One thread's way into a {@link Store}: it locks shards, fixes the time for as long as it holds
+ * them, and opens keys. No dead key gets past it.
+ */
+public final class Accessor {
+  /** What this accessor has seen. Other threads may read the counts, as estimates. */
+  public static final class Counts {
+    public long hits;
+    public long misses;
+    public long expired;
+    public long evicted;
+  }
+
+  private static final long RETRY_NANOS = 100_000;
+
+  private final Store store;
+  private final Eviction eviction;
+  private final Observer observer;
+  private final Counts counts = new Counts();
+  private final Key due;
+  private final Reaper.Action expire = this::expire;
+  private long locked;
+  private long nowMillis;
+  private int accessesUntilTick;
+  private boolean recordsAccess = true;
+  private boolean seesDeadKeys;
+
+  /** Where {@link #expire} is at work. */
+  private Shard reapedShard;
+
+  private int reapedDatabase;
+
+  public Accessor(Store store, Observer observer) {
+    this.store = store;
+    this.eviction = store.eviction();
+    this.observer = observer;
+    this.reapedShard = store.shard(0);
+    this.due = newKey();
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  public Observer observer() {
+    return observer;
+  }
+
+  public Counts counts() {
+    return counts;
+  }
+
+  /** A handle for {@link #open}, worth keeping. */
+  public Key newKey() {
+    return new Key(this, store.shard(0));
+  }
+
+  /**
+   * Locks a set of shards in order, or none of them if that takes long. Until {@link #unlock}, the
+   * time is {@code clockMillis}, or the latest that one of those shards has seen.
+   */
+  public boolean tryLock(long shards, long clockMillis) {
+    assert locked == 0;
+    long latest = clockMillis;
+    for (long rest = shards; rest != 0; rest &= rest - 1) {
+      ShardLock lock = store.shard(Long.numberOfTrailingZeros(rest)).lock;
+      if (!lock.tryLock()) {
+        unlock();
+        return false;
+      }
+      locked |= Long.lowestOneBit(rest);
+      latest = lock.advanceTo(latest);
+    }
+    for (long rest = latest == clockMillis ? 0 : shards; rest != 0; rest &= rest - 1) {
+      store.shard(Long.numberOfTrailingZeros(rest)).lock.advanceTo(latest);
+    }
+    if (latest != nowMillis) {
+      nowMillis = latest;
+      eviction.clock().observe(latest);
+    }
+    return true;
+  }
+
+  /** Waits for the locks, which an event loop must never do. */
+  public void lock(long shards, long clockMillis) {
+    while (!tryLock(shards, clockMillis)) {
+      LockSupport.parkNanos(RETRY_NANOS);
+    }
+  }
+
+  public void unlock() {
+    for (long rest = locked; rest != 0; rest &= rest - 1) {
+      store.shard(Long.numberOfTrailingZeros(rest)).lock.unlock();
+    }
+    locked = 0;
+  }
+
+  public long lockedShards() {
+    return locked;
+  }
+
+  public long nowMillis() {
+    return nowMillis;
+  }
+
+  /** While this is off, opening a key leaves its access history alone. */
+  public void setRecordsAccess(boolean recordsAccess) {
+    this.recordsAccess = recordsAccess;
+  }
+
+  /** For replaying a log, in which a key lives until the log deletes it. */
+  public void setSeesDeadKeys(boolean seesDeadKeys) {
+    this.seesDeadKeys = seesDeadKeys;
+  }
+
+  /** Whether something with this deadline, which may be none, is dead now. */
+  public boolean isPast(long deadlineMillis) {
+    return nowMillis > RecordView.orNever(deadlineMillis) && !seesDeadKeys;
+  }
+
+  /**
+   * Points {@code key} at a name, whose shard must be locked. The name must not change meanwhile.
+   */
+  public Key open(Key key, int database, Slice name, Intent intent) {
+    Shard shard = store.shardOf(name);
+    assert (locked & 1L << shard.number()) != 0 : "the key's shard is not locked";
+    boolean found =
+        key.find(shard, database, name)
+            && (nowMillis <= key.entry.dueMillis() || survives(key, intent.changes));
+    if (found && intent.changes) {
+      beforeChange(key);
+    }
+    if (found && intent.accesses && recordsAccess) {
+      recordAccess(key);
+    }
+    if (intent.counts) {
+      counts.hits += found ? 1 : 0;
+      counts.misses += found ? 0 : 1;
+    }
+    return key;
+  }
+
+  /**
+   * Points {@code key} at a record that a walk or a sample of a locked shard has met, dead or not.
+   */
+  public Key standOn(Key key, Shard shard, int database, int ref) {
+    return key.standOn(shard, database, ref, 0);
+  }
+
+  /** Whether a key from {@link #standOn} lives. If not, it may be reclaimed on the spot. */
+  public boolean isAlive(Key key) {
+    return nowMillis <= key.entry.dueMillis() || survives(key, false);
+  }
+
+  /** Lets a running snapshot save the key, unless it has. Opening a key to write does this. */
+  public void beforeChange(Key key) {
+    if (key.entry.parity() != key.shard().parity()) {
+      observer.beforeChange(key);
+      key.entry.setParity(key.shard().parity());
+    }
+  }
+
+  /** Removes a key that no command asked to remove. */
+  public void remove(Key key, Removal cause) {
+    beforeChange(key);
+    observer.removing(key, cause);
+    key.delete();
+    counts.expired += cause == Removal.EXPIRED ? 1 : 0;
+    counts.evicted += cause == Removal.EVICTED ? 1 : 0;
+  }
+
+  /** Whether the shard may have dead keys or garbage to reclaim. Needs no lock. */
+  public boolean needsCare(int shard, long clockMillis) {
+    long careAfterMillis = store.agenda.get(shard);
+    return careAfterMillis < clockMillis && (careAfterMillis == 0 || store.removesKeys());
+  }
+
+  /** Takes one short step of expiring keys and of freeing garbage in a locked shard. */
+  public void reclaim(Shard shard) {
+    reapedShard = shard;
+    for (int database = 0; database < store.databases() && store.removesKeys(); database++) {
+      int table = shard.table(database);
+      reapedDatabase = database;
+      if (table != 0) {
+        shard.storage.reaper.reap(table, nowMillis, shard.storage.resolver, expire);
+      }
+    }
+    shard.garbage.collect();
+    shard.reschedule();
+  }
+
+  int accessForNewKey(Key key) {
+    countAccess();
+    return eviction.ranking().created(key, nowMillis);
+  }
+
+  private void expire(int ref, long slot) {
+    due.standOn(reapedShard, reapedDatabase, ref, slot);
+    if (isPast(due.deadlineMillis())) {
+      remove(due, Removal.EXPIRED);
+    } else {
+      beforeChange(due);
+      due.type().expireMembers(due, false);
+    }
+  }
+
+  /** Deals with a key that is due: it is dead, or some of its members are. */
+  private boolean survives(Key key, boolean aboutToChange) {
+    if (seesDeadKeys) {
+      return true;
+    }
+    if (!isPast(key.deadlineMillis())) {
+      beforeChange(key);
+      key.type().expireMembers(key, true);
+    } else if (aboutToChange || store.removesKeys()) {
+      remove(key, Removal.EXPIRED);
+    } else {
+      key.entry.forget();
+    }
+    return key.exists();
+  }
+
+  private void recordAccess(Key key) {
+    countAccess();
+    int before = key.access();
+    int after = eviction.ranking().accessed(before, nowMillis);
+    if (after != before) { // a line that stays clean need not be written back
+      key.setAccess(after);
+    }
+  }
+
+  private void countAccess() {
+    if (--accessesUntilTick <= 0) {
+      accessesUntilTick = eviction.tick(store.keys());
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.mayfly.engine;
+
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.memory.Toucher;
+import dev.mayfly.engine.record.Storage;
+
+/**
+ * Warms the processor's cache for a batch of keys before their commands run: first all their index
+ * buckets, then all their records. Cache misses are most of a command's cost, and this way they
+ * overlap. It takes no lock, and what it reads may be nonsense; only speed depends on it.
+ */
+public final class Prefetcher {
+  private static final int CAPACITY = 128;
+
+  private final Store store;
+  private final Toucher toucher = new Toucher();
+  private final int[] databases = new int[CAPACITY];
+  private final long[] hashes = new long[CAPACITY];
+  private final long[] homes = new long[CAPACITY];
+  private int count;
+
+  public Prefetcher(Store store) {
+    this.store = store;
+  }
+
+  /** Notes a key. Beyond what a processor's cache would keep, keys are ignored. */
+  public void add(int database, Slice name) {
+    if (count < CAPACITY) {
+      databases[count] = database;
+      hashes[count++] = name.hash();
+    }
+  }
+
+  @SuppressWarnings("AssertionFailureIgnored")
+  public void run() {
+    try {
+      if (count > 1) {
+        touchBuckets();
+        touchRecords();
+      }
+    } catch (IndexOutOfBoundsException | AssertionError raced) {
+      toucher.touch(); // another thread changed a table under us
+    }
+    count = 0;
+  }
+
+  private void touchBuckets() {
+    for (int i = 0; i < count; i++) {
+      Shard shard = shardOf(hashes[i]);
+      int table = shard.table(databases[i]);
+      homes[i] = table == 0 ? 0 : shard.storage.index.home(table, hashes[i]);
+      if (homes[i] != 0) {
+        shard.storage.index.prefetch(homes[i], toucher);
+      }
+    }
+    toucher.touch();
+  }
+
+  private void touchRecords() {
+    for (int i = 0; i < count; i++) {
+      Storage storage = shardOf(hashes[i]).storage;
+      int ref = homes[i] == 0 ? 0 : storage.index.likelyRef(homes[i], hashes[i]);
+      if (ref != 0) {
+        toucher.addSlot(storage.records, ref);
+      }
+    }
+    toucher.touch();
+  }
+
+  private Shard shardOf(long hash) {
+    return store.shard((int) hash & (store.shardCount() - 1));
+  }
+}

@@ -1,0 +1,201 @@
+package dev.mayfly.engine;
+
+import static dev.mayfly.engine.Key.NO_DEADLINE;
+
+import dev.mayfly.engine.index.HashIndex;
+import dev.mayfly.engine.memory.Slabs;
+import dev.mayfly.engine.record.Kind;
+import dev.mayfly.engine.record.RecordView;
+import dev.mayfly.engine.record.Storage;
+import java.util.Arrays;
+
+/**
+ * One slice of the keyspace: a table for each database, in memory of its own, under one lock.
+ * Counts may be read without the lock, as estimates.
+ */
+public final class Shard {
+  /** Deadlines are summed in seconds, and up to this one, so that the sum cannot overflow. */
+  private static final long MAX_SUMMED_SECONDS = 1L << 33;
+
+  public final Storage storage;
+  final ShardLock lock = new ShardLock();
+  final Garbage garbage;
+
+  private final int number;
+  private final Agenda agenda;
+  private final RecordView moving;
+  private final Slabs.Mover mover = this::recordMoved;
+  private final int[] tables;
+  private final long[] volatileKeys;
+  private final long[] deadlineSums;
+  private long careAfterMillis = HashIndex.NEVER;
+  private long keys;
+  private boolean parity;
+
+  Shard(int number, Storage storage, int databases, Agenda agenda) {
+    this.number = number;
+    this.storage = storage;
+    this.agenda = agenda;
+    this.garbage = new Garbage(storage);
+    this.moving = new RecordView(storage);
+    this.tables = new int[databases];
+    this.volatileKeys = new long[databases];
+    this.deadlineSums = new long[databases];
+  }
+
+  public int number() {
+    return number;
+  }
+
+  /** The table of a database, or 0 if it has none. */
+  public int table(int database) {
+    return tables[database];
+  }
+
+  public long keys() {
+    return keys;
+  }
+
+  public long keys(int database) {
+    return tables[database] == 0 ? 0 : storage.index.size(tables[database]);
+  }
+
+  /** How many keys have a deadline. */
+  public long volatileKeys(int database) {
+    return volatileKeys[database];
+  }
+
+  public long volatileKeys() {
+    long total = 0;
+    for (long count : volatileKeys) {
+      total += count;
+    }
+    return total;
+  }
+
+  public long deadlineSumSeconds(int database) {
+    return deadlineSums[database];
+  }
+
+  /** Large values and databases that are still being freed. */
+  public int garbageCount() {
+    return garbage.size();
+  }
+
+  /** The parity of every key, but for those that a running snapshot has yet to save. */
+  public boolean parity() {
+    return parity;
+  }
+
+  /** Starts a snapshot: every key now counts as unsaved. */
+  public void flipParity() {
+    parity = !parity;
+  }
+
+  /** Frees a page by moving records or blocks, if either has {@code minPages} of holes. */
+  public boolean compact(int minPages) {
+    // A table that is half dismantled cannot follow its records.
+    return (garbage.size() == 0
+            && storage.records.recoverablePages() >= minPages
+            && storage.records.compact(mover))
+        || (storage.blocks.slabs().recoverablePages() >= minPages && storage.blocks.compact());
+  }
+
+  int tableToFill(int database) {
+    if (tables[database] == 0) {
+      tables[database] = storage.index.create();
+    }
+    return tables[database];
+  }
+
+  void countKeys(int change) {
+    keys += change;
+  }
+
+  void deadlineChanged(int database, long fromMillis, long toMillis) {
+    if (fromMillis != toMillis) {
+      volatileKeys[database] +=
+          (fromMillis == NO_DEADLINE ? 1 : 0) - (toMillis == NO_DEADLINE ? 1 : 0);
+      deadlineSums[database] += summed(toMillis) - summed(fromMillis);
+      needsCareAfter(RecordView.orNever(toMillis));
+    }
+  }
+
+  void needsCareAfter(long millis) {
+    if (millis < careAfterMillis) {
+      careAfterMillis = millis;
+      agenda.bringForward(number, millis);
+    }
+  }
+
+  /** Notes when the next key is due, now that those before it are gone. */
+  void reschedule() {
+    long earliest = garbage.size() > 0 ? 0 : HashIndex.NEVER;
+    for (int table : tables) {
+      earliest = table == 0 ? earliest : Math.min(earliest, storage.index.earliestDue(table));
+    }
+    careAfterMillis = earliest;
+    agenda.set(number, earliest);
+  }
+
+  void discardValue(RecordView record) {
+    if (record.isLarge() && !garbage.discardValue(record.kind(), record.head())) {
+      needsCareAfter(0);
+    }
+  }
+
+  void dropDatabase(int database) {
+    if (keys(database) == keys) {
+      clear();
+    } else if (tables[database] != 0) {
+      keys -= keys(database);
+      garbage.discardDatabase(tables[database]);
+      storage.index.forgetSlots();
+      tables[database] = 0;
+      volatileKeys[database] = 0;
+      deadlineSums[database] = 0;
+      needsCareAfter(0);
+    }
+  }
+
+  void clear() {
+    Arrays.fill(tables, 0);
+    Arrays.fill(volatileKeys, 0);
+    Arrays.fill(deadlineSums, 0);
+    keys = 0;
+    garbage.forget();
+    storage.clear();
+    reschedule();
+  }
+
+  void swapDatabases(int first, int second) {
+    int table = tables[first];
+    tables[first] = tables[second];
+    tables[second] = table;
+    storage.index.forgetSlots();
+    swap(volatileKeys, first, second);
+    swap(deadlineSums, first, second);
+  }
+
+  private void recordMoved(int from, int to) {
+    long hash = moving.hashOf(to);
+    long slot = 0;
+    if (moving.kind() == Kind.MEMBER) {
+      slot = storage.index.slotOf(moving.owner(), hash, from);
+    }
+    for (int database = 0; slot == 0; database++) {
+      slot = tables[database] == 0 ? 0 : storage.index.slotOf(tables[database], hash, from);
+    }
+    storage.index.replace(slot, to);
+  }
+
+  private static long summed(long deadlineMillis) {
+    return deadlineMillis == NO_DEADLINE ? 0 : Math.min(deadlineMillis / 1000, MAX_SUMMED_SECONDS);
+  }
+
+  private static void swap(long[] counts, int first, int second) {
+    long count = counts[first];
+    counts[first] = counts[second];
+    counts[second] = count;
+  }
+}

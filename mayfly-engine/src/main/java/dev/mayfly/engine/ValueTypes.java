@@ -1,0 +1,16 @@
+package dev.mayfly.engine;
+
+import dev.mayfly.engine.record.Kind;
+import dev.mayfly.engine.string.StringType;
+
+/** The implementation of each kind of value. */
+final class ValueTypes {
+  private ValueTypes() {}
+
+  static ValueType of(Kind kind) {
+    return switch (kind) {
+      case STRING -> StringType.INSTANCE;
+      default -> throw new IllegalArgumentException("No key holds a " + kind.typeName());
+    };
+  }
+}

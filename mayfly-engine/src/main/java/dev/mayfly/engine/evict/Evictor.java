@@ -1,0 +1,151 @@
+package dev.mayfly.engine.evict;
+
+import static dev.mayfly.engine.memory.PagePool.PAGE_BYTES;
+
+import dev.mayfly.engine.Accessor;
+import dev.mayfly.engine.Store;
+import dev.mayfly.engine.memory.PagePool;
+
+/**
+ * Keeps a store within its memory limit by making room before a write, not after it. Each thread
+ * has its own, and calls it while it holds no lock.
+ *
+ * <p>Dead keys and garbage go first, then holes, and only then living keys. The limit counts pages,
+ * and evicting leaves holes, so a page has to be compacted away. Keys are evicted in batches, whose
+ * other holes take the writes that follow; that keeps the records moved per eviction few.
+ */
+public final class Evictor {
+  public enum Room {
+    READY,
+    /** Nothing more can be freed, or the write could never fit. */
+    REFUSED,
+    /** There is more to free than one call should take, or a lock is held for long. Ask again. */
+    LATER
+  }
+
+  /** Even a small write may start a page for its record and another for the index. */
+  private static final long HEADROOM_BYTES = 2 * PAGE_BYTES;
+
+  private static final long PATIENCE_NANOS = 1_000_000;
+  private static final long MAX_BATCH_BYTES = 256 * 1024;
+  private static final int BATCHES_PER_LIMIT = 256;
+
+  private final Accessor accessor;
+  private final Store store;
+  private final PagePool pool;
+  private final Eviction eviction;
+  private final Victims victims;
+  private int nextToCompact;
+  private boolean blocked;
+
+  /** Whether the holes that there are now come from evicting, and should be given up. */
+  private boolean hasEvicted;
+
+  public Evictor(Accessor accessor) {
+    this.accessor = accessor;
+    this.store = accessor.store();
+    this.pool = store.pool();
+    this.eviction = store.eviction();
+    this.victims = new Victims(accessor);
+  }
+
+  /** Whether {@code bytes} more fit as things stand. It may be called under any locks. */
+  public boolean hasRoom(long bytes) {
+    long limit = eviction.limitBytes();
+    return (limit == 0 || pool.usedBytes() + bytes + HEADROOM_BYTES <= limit)
+        && pool.prepare(bytes);
+  }
+
+  /** Whether {@code bytes} more could fit after evicting. It may be called under any locks. */
+  public boolean couldMakeRoom(long bytes) {
+    return hasRoom(bytes)
+        || (evicts() && bytes + HEADROOM_BYTES <= eviction.limitBytes() && pool.prepare(bytes));
+  }
+
+  public Room makeRoom(long bytes, long clockMillis) {
+    return hasRoom(bytes) ? Room.READY : freeFor(bytes, clockMillis);
+  }
+
+  /** Takes one step if the store is over its limit, and says whether it did. */
+  public boolean stepTowardsLimit(long clockMillis) {
+    long limit = eviction.limitBytes();
+    return limit != 0 && pool.usedBytes() > limit && step(clockMillis);
+  }
+
+  private Room freeFor(long bytes, long clockMillis) {
+    long limit = eviction.limitBytes();
+    if (bytes + HEADROOM_BYTES > limit) {
+      return Room.REFUSED;
+    }
+    // When the limit has just been lowered, a write pays for itself and leaves the rest for later.
+    long target = (evicts() ? Math.max(limit, pool.usedBytes()) : limit) - HEADROOM_BYTES - bytes;
+    long start = System.nanoTime();
+    hasEvicted = false;
+    while (pool.usedBytes() > target) {
+      if (System.nanoTime() - start > PATIENCE_NANOS) {
+        return Room.LATER;
+      }
+      if (!step(clockMillis)) {
+        return blocked ? Room.LATER : Room.REFUSED;
+      }
+    }
+    return pool.prepare(bytes) ? Room.READY : Room.REFUSED;
+  }
+
+  private boolean step(long clockMillis) {
+    blocked = false;
+    long batchBytes = Math.min(eviction.limitBytes() / BATCHES_PER_LIMIT, MAX_BATCH_BYTES);
+    int plentyOfHoles = 2 + (int) (2 * batchBytes / PAGE_BYTES / store.shardCount());
+    if (reclaimDead(clockMillis) || compact(hasEvicted ? 1 : plentyOfHoles, clockMillis)) {
+      return true;
+    }
+    if (blocked) {
+      return false;
+    }
+    Victims.Outcome outcome =
+        evicts() ? victims.evict(batchBytes, clockMillis) : Victims.Outcome.NONE_LEFT;
+    blocked = outcome == Victims.Outcome.BLOCKED;
+    hasEvicted |= outcome == Victims.Outcome.TRIED;
+    return outcome == Victims.Outcome.TRIED || compact(1, clockMillis);
+  }
+
+  private boolean evicts() {
+    return eviction.policy() != EvictionPolicy.NOEVICTION && store.removesKeys();
+  }
+
+  private boolean reclaimDead(long clockMillis) {
+    for (int number = 0; number < store.shardCount(); number++) {
+      if (accessor.needsCare(number, clockMillis) && lock(number, clockMillis)) {
+        try {
+          accessor.reclaim(store.shard(number));
+          return true;
+        } finally {
+          accessor.unlock();
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean compact(int minPages, long clockMillis) {
+    for (int i = 0; i < store.shardCount(); i++) {
+      nextToCompact = (nextToCompact + 1) % store.shardCount();
+      if (!lock(nextToCompact, clockMillis)) {
+        return false;
+      }
+      try {
+        if (store.shard(nextToCompact).compact(minPages)) {
+          return true;
+        }
+      } finally {
+        accessor.unlock();
+      }
+    }
+    return false;
+  }
+
+  private boolean lock(int shard, long clockMillis) {
+    blocked = blocked || !accessor.tryLock(1L << shard, clockMillis);
+    return !blocked;
+  }
+}

@@ -1,0 +1,278 @@
+package dev.mayfly.engine.index;
+
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.memory.Blocks;
+import dev.mayfly.engine.memory.Ropes;
+import dev.mayfly.engine.memory.Toucher;
+import java.util.function.IntConsumer;
+
+/**
+ * Off-heap hash tables of non-zero 32-bit references, which also know what is due when. One
+ * instance serves all tables of a shard, under its lock; a table is named by a handle.
+ *
+ * <p>This is extendible hashing: a {@link Directory} leads to a segment, and the {@link Segments
+ * segment} to a bucket. A lookup reads one cache line of the index, an entry costs about 9 bytes,
+ * and no insertion moves more than one segment. Entries lie in the order of their hashes, which
+ * gives {@link Walker} a cursor that survives any resizing. Bounds on due times, in the buckets and
+ * in a {@link DeadlineTree}, let {@link Reaper} find what is due without a search.
+ *
+ * <p>A slot stays valid while {@link #shape} is unchanged. Slot 0 means "not found".
+ */
+public final class HashIndex {
+  public static final long NEVER = Long.MAX_VALUE;
+
+  final Directory directory;
+  final Segments segments;
+  final DeadlineTree deadlines;
+  final Toucher toucher = new Toucher();
+  private final Blocks blocks;
+  private final Ropes ropes;
+  private final Reshaper reshaper;
+  private int shape;
+
+  /** The table that is being walked, which must not shrink meanwhile. */
+  private int pinned;
+
+  public HashIndex(Blocks blocks, Ropes ropes) {
+    this.blocks = blocks;
+    this.ropes = ropes;
+    directory = new Directory(blocks, ropes);
+    segments = new Segments(blocks);
+    deadlines = new DeadlineTree(ropes);
+    reshaper = new Reshaper(blocks, directory, segments, deadlines, toucher);
+  }
+
+  public int create() {
+    int segment = blocks.allocate(Segments.bytesFor(1));
+    segments.reset(segment, 1);
+    return directory.create(segment, 1, deadlines.create());
+  }
+
+  public int size(int table) {
+    return directory.size(table);
+  }
+
+  /** Changes whenever entries of any table move to other slots. */
+  public int shape() {
+    return shape;
+  }
+
+  /** No entry of the table is due before this. */
+  public long earliestDue(int table) {
+    return deadlines.earliest(directory.tree(table));
+  }
+
+  /** The slot whose reference matches {@code key}, which is the last that the resolver saw. */
+  public long find(int table, Slice key, Resolver resolver) {
+    long hash = key.hash();
+    long home = home(table, hash);
+    int segment = Segments.segmentOf(home);
+    int bucket = Segments.bucketOf(home);
+    do {
+      for (int hits = segments.withTag(segment, bucket, Directory.tag(hash));
+          hits != 0;
+          hits &= hits - 1) {
+        int number = Integer.numberOfTrailingZeros(hits);
+        if (resolver.matches(segments.ref(segment, bucket, number), key)) {
+          return Segments.slot(segment, bucket, number);
+        }
+      }
+      bucket = nextToSearch(table, home, bucket);
+    } while (bucket != 0);
+    return 0;
+  }
+
+  /** The slot that holds {@code ref} under {@code hash}. */
+  public long slotOf(int table, long hash, int ref) {
+    long home = home(table, hash);
+    int segment = Segments.segmentOf(home);
+    for (int bucket = Segments.bucketOf(home);
+        bucket != 0;
+        bucket = nextToSearch(table, home, bucket)) {
+      for (int hits = segments.withTag(segment, bucket, Directory.tag(hash));
+          hits != 0;
+          hits &= hits - 1) {
+        int number = Integer.numberOfTrailingZeros(hits);
+        if (segments.ref(segment, bucket, number) == ref) {
+          return Segments.slot(segment, bucket, number);
+        }
+      }
+    }
+    return 0;
+  }
+
+  /** The reference in a slot, or 0 if it has been vacated. */
+  public int ref(long slot) {
+    return segments.ref(Segments.segmentOf(slot), Segments.bucketOf(slot), Segments.numberOf(slot));
+  }
+
+  public void replace(long slot, int ref) {
+    segments.setRef(slot, ref);
+  }
+
+  /** Adds an entry that is not in the table, and returns its slot. */
+  public long insert(int table, long hash, int ref, long due, Resolver resolver) {
+    assert table != pinned;
+    long position = Directory.position(hash);
+    while (true) {
+      long entry = directory.entry(table, position);
+      int segment = Directory.segmentIn(entry);
+      int depth = Directory.depthIn(entry);
+      int buckets = directory.buckets(table);
+      if (!Reshaper.isFull(segments.count(segment), depth, buckets)) {
+        int home = Segments.bucket(Directory.home(position, depth, buckets));
+        long slot = segments.place(segment, home, buckets, Directory.tag(hash), ref);
+        directory.addToSize(table, 1);
+        lowerDue(table, slot, hash, due);
+        return slot;
+      }
+      shape++;
+      reshaper.grow(table, position, resolver);
+    }
+  }
+
+  public void remove(int table, long slot, long hash, Resolver resolver) {
+    int buckets = directory.buckets(table);
+    segments.vacate(slot, Segments.bucketOf(home(table, hash)), buckets);
+    directory.addToSize(table, -1);
+    if (table != pinned && Reshaper.isSparse(segments.count(Segments.segmentOf(slot)), buckets)) {
+      shrink(table, Directory.position(hash), resolver);
+    }
+  }
+
+  /** To be called when an entry becomes due sooner. Becoming due later needs no call. */
+  public void lowerDue(int table, long slot, long hash, long due) {
+    if (segments.lowerBounds(slot, due)) {
+      deadlines.lower(directory.tree(table), treeNode(table, Directory.position(hash)), due);
+    }
+  }
+
+  /** Whether the reaper would reach this slot by {@code due}, as it always should. */
+  public boolean covers(int table, long slot, long hash, long due) {
+    int segment = Segments.segmentOf(slot);
+    long leaf = deadlines.bound(directory.tree(table), treeNode(table, Directory.position(hash)));
+    long bucket = segments.bound(segment, Segments.bucketOf(slot));
+    return earliestDue(table) <= leaf
+        && leaf == segments.segmentBound(segment)
+        && leaf <= bucket
+        && bucket <= due;
+  }
+
+  /**
+   * Frees one segment, handing its references to {@code owner}, and says whether the whole table is
+   * gone. After the first call, the table is good for nothing else.
+   */
+  public boolean dismantle(int table, Resolver resolver, IntConsumer owner) {
+    shape++;
+    int segment = directory.popSegment(table);
+    if (segment == 0) {
+      ropes.free(directory.tree(table));
+      ropes.free(table);
+      return true;
+    }
+    visitSegment(table, segment, resolver, owner);
+    blocks.free(segment);
+    return false;
+  }
+
+  /** To be called when remembered slots may no longer be in the tables that they were in. */
+  public void forgetSlots() {
+    shape++;
+  }
+
+  /** The memory of the table itself, without what its references stand for. */
+  public long footprint(int table) {
+    long bytes = ropes.footprint(table) + ropes.footprint(directory.tree(table));
+    for (long position = 0; position < Walker.END; position = endOfSegment(table, position)) {
+      bytes += blocks.footprint(Directory.segmentIn(directory.entry(table, position)));
+    }
+    return bytes;
+  }
+
+  /**
+   * The first slot of the home bucket of {@code hash}. Without the lock the result may be nonsense,
+   * or an exception, but only mapped memory is read.
+   */
+  public long home(int table, long hash) {
+    long position = Directory.position(hash);
+    long entry = directory.entry(table, position);
+    int number = Directory.home(position, Directory.depthIn(entry), directory.buckets(table));
+    return Segments.slot(Directory.segmentIn(entry), Segments.bucket(number), 0);
+  }
+
+  /** Queues the bucket that {@link #home} gave. Needs no lock. */
+  public void prefetch(long home, Toucher toucher) {
+    toucher.addBlock(blocks, Segments.segmentOf(home), Segments.bucketOf(home));
+  }
+
+  /**
+   * The reference in that bucket which {@code hash} most likely belongs to, or 0. Needs no lock.
+   */
+  public int likelyRef(long home, long hash) {
+    int segment = Segments.segmentOf(home);
+    int hits = segments.withTag(segment, Segments.bucketOf(home), Directory.tag(hash));
+    return hits == 0
+        ? 0
+        : segments.ref(segment, Segments.bucketOf(home), Integer.numberOfTrailingZeros(hits));
+  }
+
+  int treeNode(int table, long position) {
+    int depth = Directory.depthIn(directory.entry(table, position));
+    return DeadlineTree.node(Directory.prefix(position, depth), depth);
+  }
+
+  long endOfSegment(int table, long position) {
+    int depth = Directory.depthIn(directory.entry(table, position));
+    return Directory.start(Directory.prefix(position, depth) + 1, depth);
+  }
+
+  /** The bucket after {@code bucket} that may hold entries from {@code home}, or 0. */
+  int nextToSearch(int table, long home, int bucket) {
+    if (!segments.overflows(Segments.segmentOf(home), bucket)) {
+      return 0;
+    }
+    int next = Segments.next(bucket, directory.buckets(table));
+    return next == Segments.bucketOf(home) ? 0 : next;
+  }
+
+  void prefetchEntries(int segment, int bucket, Resolver resolver) {
+    for (int slots = segments.occupied(segment, bucket); slots != 0; slots &= slots - 1) {
+      resolver.prefetch(
+          segments.ref(segment, bucket, Integer.numberOfTrailingZeros(slots)), toucher);
+    }
+  }
+
+  void visitSegment(int table, int segment, Resolver resolver, IntConsumer visitor) {
+    int buckets = directory.buckets(table);
+    for (int number = 0; number < buckets; number++) {
+      prefetchEntries(segment, Segments.bucket(number), resolver);
+    }
+    toucher.touch();
+    for (int number = 0; number < buckets; number++) {
+      int bucket = Segments.bucket(number);
+      for (int slots = segments.occupied(segment, bucket); slots != 0; slots &= slots - 1) {
+        int ref = segments.ref(segment, bucket, Integer.numberOfTrailingZeros(slots));
+        if (ref != 0) {
+          visitor.accept(ref);
+        }
+      }
+    }
+  }
+
+  /** Keeps removals from reshaping the table, and returns what to give {@link #unpin}. */
+  int pin(int table) {
+    int outer = pinned;
+    pinned = table;
+    return outer;
+  }
+
+  void unpin(int outer) {
+    pinned = outer;
+  }
+
+  void shrink(int table, long position, Resolver resolver) {
+    while (table != pinned && reshaper.shrink(table, position, resolver)) {
+      shape++;
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package dev.mayfly.engine.index;
+
+import java.util.function.IntConsumer;
+import java.util.random.RandomGenerator;
+
+/**
+ * Walks and samples the tables of a {@link HashIndex}.
+ *
+ * <p>A cursor is a position in hash order, from 0 to {@link #END}. It means the same whatever shape
+ * the table has, so a scan meets every entry that stays in the table exactly once. A visitor may
+ * remove or replace the entry that it is given, but may not insert into that table.
+ */
+public final class Walker {
+  public static final long END = 1L << Directory.POSITION_BITS;
+
+  /** {@link #sample} can give this many slots more than were asked for. */
+  public static final int SAMPLE_EXCESS = Segments.SLOTS;
+
+  private final HashIndex index;
+  private final Directory directory;
+  private final Segments segments;
+
+  public Walker(HashIndex index) {
+    this.index = index;
+    this.directory = index.directory;
+    this.segments = index.segments;
+  }
+
+  /** Visits the entries of one bucket from {@code cursor} on, and returns the next cursor. */
+  public long scan(int table, long cursor, Resolver resolver, IntConsumer visitor) {
+    long entry = directory.entry(table, cursor);
+    int segment = Directory.segmentIn(entry);
+    int depth = Directory.depthIn(entry);
+    int buckets = directory.buckets(table);
+    long end = Directory.nextHome(cursor, depth, buckets);
+    int first = Segments.bucket(Directory.home(cursor, depth, buckets));
+    int size = index.size(table);
+    int outer = index.pin(table);
+    try {
+      for (int bucket = first, next; bucket != 0; bucket = next) {
+        next = index.nextToSearch(table, Segments.slot(segment, first, 0), bucket);
+        index.prefetchEntries(segment, bucket, resolver);
+        index.toucher.touch();
+        for (int slots = segments.occupied(segment, bucket); slots != 0; slots &= slots - 1) {
+          int ref = segments.ref(segment, bucket, Integer.numberOfTrailingZeros(slots));
+          long position = Directory.position(resolver.hashOf(ref));
+          if (position >= cursor && position < end) {
+            visitor.accept(ref);
+          }
+        }
+      }
+    } finally {
+      index.unpin(outer);
+    }
+    if (index.size(table) < size) {
+      index.shrink(table, cursor, resolver);
+    }
+    return end;
+  }
+
+  /**
+   * Visits the whole segment at {@code cursor}, and returns the next cursor. It is faster than
+   * {@link #scan}, but repeats entries if the table shrinks between calls. It never reshapes.
+   */
+  public long sweep(int table, long cursor, Resolver resolver, IntConsumer visitor) {
+    int outer = index.pin(table);
+    try {
+      index.visitSegment(
+          table, Directory.segmentIn(directory.entry(table, cursor)), resolver, visitor);
+    } finally {
+      index.unpin(outer);
+    }
+    return index.endOfSegment(table, cursor);
+  }
+
+  /** Visits every entry once. */
+  public void forEach(int table, Resolver resolver, IntConsumer visitor) {
+    long cursor = 0;
+    while (cursor < END) {
+      cursor = sweep(table, cursor, resolver, visitor);
+    }
+  }
+
+  /** A uniformly chosen slot in use. The table must not be empty. */
+  public long randomSlot(int table, RandomGenerator random) {
+    int buckets = directory.buckets(table);
+    while (true) {
+      int segment = randomSegment(table, random);
+      int place = random.nextInt(buckets * Segments.SLOTS);
+      long slot =
+          Segments.slot(segment, Segments.bucket(place / Segments.SLOTS), place % Segments.SLOTS);
+      if (index.ref(slot) != 0) {
+        return slot;
+      }
+    }
+  }
+
+  /**
+   * Appends about {@code wanted} slots to {@code slots}, from neighbouring buckets at a random
+   * place, and returns the new count. With {@code timedOnly}, only buckets that may hold something
+   * with a due time are taken, however few they are.
+   */
+  public int sample(
+      int table, RandomGenerator random, boolean timedOnly, int wanted, long[] slots, int count) {
+    if (timedOnly && index.earliestDue(table) == HashIndex.NEVER) {
+      return count;
+    }
+    int segment = randomSegment(table, random);
+    if (timedOnly && segments.segmentBound(segment) == HashIndex.NEVER) {
+      long position =
+          index.deadlines.descend(directory.tree(table), HashIndex.NEVER - 1, random.nextLong());
+      segment = Directory.segmentIn(directory.entry(table, position));
+    }
+    int buckets = directory.buckets(table);
+    int bucket = Segments.bucket(random.nextInt(buckets));
+    int filled = count;
+    for (int i = 0; i < buckets && filled - count < wanted; i++) {
+      if (!timedOnly || segments.bound(segment, bucket) != HashIndex.NEVER) {
+        for (int used = segments.occupied(segment, bucket); used != 0; used &= used - 1) {
+          slots[filled++] = Segments.slot(segment, bucket, Integer.numberOfTrailingZeros(used));
+        }
+      }
+      bucket = Segments.next(bucket, buckets);
+    }
+    return filled;
+  }
+
+  /** A segment that fills several entries of the directory counts only at its first. */
+  private int randomSegment(int table, RandomGenerator random) {
+    int depth = directory.depth(table);
+    while (true) {
+      int prefix = (int) random.nextLong() & ((1 << depth) - 1);
+      long entry = directory.entry(table, Directory.start(prefix, depth));
+      if ((prefix & ((1 << (depth - Directory.depthIn(entry))) - 1)) == 0) {
+        return Directory.segmentIn(entry);
+      }
+    }
+  }
+}

@@ -1,0 +1,10 @@
+package dev.mayfly.engine.memory;
+
+/** The system refused more memory, or a shard has no page numbers left. */
+public final class MemoryExhaustedException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  MemoryExhaustedException(String message) {
+    super(message);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.mayfly.engine.record;
+
+import dev.mayfly.engine.index.HashIndex;
+import dev.mayfly.engine.index.Reaper;
+import dev.mayfly.engine.index.Resolver;
+import dev.mayfly.engine.index.Walker;
+import dev.mayfly.engine.memory.Blocks;
+import dev.mayfly.engine.memory.PagePool;
+import dev.mayfly.engine.memory.Ropes;
+import dev.mayfly.engine.memory.Slabs;
+
+/** The memory of one shard, and the tools that build on it. Guarded by the shard's lock. */
+public final class Storage {
+  public final Slabs records;
+  public final Blocks blocks;
+  public final Ropes ropes;
+  public final HashIndex index;
+  public final Walker walker;
+  public final Reaper reaper;
+
+  /** The resolver for tables of records. */
+  public final Resolver resolver;
+
+  public Storage(PagePool pool) {
+    records = new Slabs(pool);
+    blocks = new Blocks(pool);
+    ropes = new Ropes(blocks);
+    index = new HashIndex(blocks, ropes);
+    walker = new Walker(index);
+    reaper = new Reaper(index);
+    resolver = new RecordView(this);
+  }
+
+  /** Frees everything at once, page by page. */
+  public void clear() {
+    records.clear();
+    blocks.clear();
+    index.forgetSlots();
+  }
+}
