@@ -1,0 +1,22 @@
+package dev.mayfly.lua.runtime;
+
+import dev.mayfly.lua.value.LuaFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A function written in Lua. */
+final class Closure implements LuaFunction {
+  final Routine routine;
+
+  /** The {@link Cell} of each upvalue. */
+  final @Nullable Object[] cells;
+
+  Closure(Routine routine, @Nullable Object[] cells) {
+    this.routine = routine;
+    this.cells = cells;
+  }
+
+  @Override
+  public @Nullable Object call(@Nullable Object[] args) {
+    return Calls.entry(this).run(this, args);
+  }
+}
