@@ -15,6 +15,8 @@
     <module>mayfly-engine</module>
     <module>mayfly-lua</module>
     <module>mayfly-server</module>
+    <module>mayfly-cache</module>
+    <module>mayfly-spring-boot-starter</module>
     <module>mayfly-bench</module>
   </modules>
 
