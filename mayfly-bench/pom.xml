@@ -33,6 +33,16 @@
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
     </dependency>
+    <dependency>
+      <groupId>dev.mayfly</groupId>
+      <artifactId>mayfly-cache</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-redis</artifactId>
+      <version>4.2.0</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -10,6 +10,7 @@ final class Suites {
           StringSuites.STRINGS,
           StringSuites.EVICTING,
           StringSuites.MEMORY,
+          LibrarySuite.SUITE,
           MemoryBound.SUITE,
           Expiry.SUITE);
 

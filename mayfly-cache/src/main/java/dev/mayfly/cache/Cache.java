@@ -56,7 +56,8 @@ public final class Cache<V> {
 
   /** The cached value, or null if there is none. Loads nothing. */
   public @Nullable V get(String key) {
-    return lookUp(key).map(Cached::value).orElse(null);
+    Optional<Cached<V>> cached = lookUp(key);
+    return cached.isPresent() ? cached.get().value() : null;
   }
 
   /**

@@ -30,7 +30,7 @@ final class Gets<V> {
   /** Gets one key that the local tier lacks. */
   CompletableFuture<Cached<V>> one(String key, BulkLoader<V> loader, Executor executor) {
     Request request = new Request(loader, executor, 1);
-    return request.start(List.of(key)).thenApply(values -> new Cached<>(values.get(key)));
+    return request.start(List.of(key)).thenApply(done -> new Cached<>(done.values.get(key)));
   }
 
   /** The values in the order of their keys, without those that are "not found". */
@@ -48,8 +48,8 @@ final class Gets<V> {
         }
       }
     }
-    var filled = remote.isEmpty() ? completedFuture(request.values) : request.start(remote);
-    return filled.thenApply(this::found);
+    var filled = remote.isEmpty() ? completedFuture(request) : request.start(remote);
+    return filled.thenApply(done -> found(done.values));
   }
 
   @SuppressWarnings("NullAway") // The nulls are removed.
@@ -71,12 +71,11 @@ final class Gets<V> {
       values = new LinkedHashMap<>(2 * size);
     }
 
-    CompletableFuture<Map<String, @Nullable V>> start(List<String> keys) {
+    CompletableFuture<Request> start(List<String> keys) {
       return reads.remote(keys, executor).thenCompose(readings -> resolve(readings, askedNanos));
     }
 
-    private CompletableFuture<Map<String, @Nullable V>> resolve(
-        List<Reading<V>> readings, long readNanos) {
+    private CompletableFuture<Request> resolve(List<Reading<V>> readings, long readNanos) {
       List<Reading<V>> due = new ArrayList<>();
       List<Reading<V>> misses = new ArrayList<>();
       for (Reading<V> reading : readings) {
@@ -93,7 +92,7 @@ final class Gets<V> {
         loads.refresh(due, loader);
       }
       return misses.isEmpty()
-          ? completedFuture(values)
+          ? completedFuture(this)
           : CompletableFuture.supplyAsync(() -> board(misses, readNanos), executor)
               .thenCompose(
                   waits ->
@@ -120,7 +119,7 @@ final class Gets<V> {
       return waits;
     }
 
-    private CompletableFuture<Map<String, @Nullable V>> collect(
+    private CompletableFuture<Request> collect(
         List<Wait<V>> waits, List<Flight.Outcome<V>> outcomes) {
       List<String> again = new ArrayList<>();
       for (int i = 0; i < waits.size(); i++) {
@@ -140,7 +139,7 @@ final class Gets<V> {
       }
       long readNanos = System.nanoTime();
       return again.isEmpty()
-          ? completedFuture(values)
+          ? completedFuture(this)
           : reads.reread(again, executor).thenCompose(readings -> resolve(readings, readNanos));
     }
   }
