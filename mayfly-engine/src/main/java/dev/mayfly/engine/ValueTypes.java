@@ -2,6 +2,7 @@ package dev.mayfly.engine;
 
 import dev.mayfly.engine.record.Kind;
 import dev.mayfly.engine.string.StringType;
+import dev.mayfly.engine.zset.SortedSetType;
 
 /** The implementation of each kind of value. */
 final class ValueTypes {
@@ -10,6 +11,7 @@ final class ValueTypes {
   static ValueType of(Kind kind) {
     return switch (kind) {
       case STRING -> StringType.INSTANCE;
+      case ZSET -> SortedSetType.INSTANCE;
       default -> throw new IllegalArgumentException("No key holds a " + kind.typeName());
     };
   }

@@ -4,7 +4,7 @@ package dev.mayfly.engine.memory;
 public final class MemoryExhaustedException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  MemoryExhaustedException(String message) {
+  public MemoryExhaustedException(String message) {
     super(message);
   }
 }

@@ -1,0 +1,155 @@
+package dev.mayfly.engine.zset;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.index.HashIndex;
+import dev.mayfly.engine.index.Resolver;
+import dev.mayfly.engine.memory.Toucher;
+import dev.mayfly.engine.record.Storage;
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The hash table that leads from a large set's members to their places in its leaves. */
+final class MemberIndex implements Resolver {
+  /** Holds the slot of a member that is between leaves. No entry has it, as 0 is no leaf. */
+  private static final int IN_TRANSIT = 1;
+
+  private final Leaf cursor;
+  private final Leaf probe = new Leaf();
+  private final Toucher toucher;
+  private final long[] hashes = new long[Leaf.MAX_ENTRIES];
+  private final long[] slots = new long[Leaf.MAX_ENTRIES];
+  private @Nullable Storage storage;
+  private int table;
+  private long foundSlot;
+  private boolean dismantling;
+
+  /** References whose leaves the index has prefetched, so that their entries can be next. */
+  private int[] announced = {};
+
+  private int announcedCount;
+
+  MemberIndex(Leaf cursor, Toucher toucher) {
+    this.cursor = cursor;
+    this.toucher = toucher;
+  }
+
+  void open(Storage storage, int table) {
+    this.storage = storage;
+    this.table = table;
+  }
+
+  /** Puts the cursor on a member, if it is there. */
+  boolean find(Slice member) {
+    foundSlot = index().find(table, member, this);
+    return foundSlot != 0;
+  }
+
+  void add(Slice member, int ref) {
+    index().insert(table, member.hash(), ref, HashIndex.NEVER, this);
+  }
+
+  void removeFound(Slice member) {
+    index().remove(table, foundSlot, member.hash(), this);
+  }
+
+  /** Keeps the slot of the member last found, whose reference another entry may be given now. */
+  void suspendFound() {
+    redirectFound(IN_TRANSIT);
+  }
+
+  void redirectFound(int ref) {
+    index().replace(foundSlot, ref);
+  }
+
+  /** Removes entries that are still in their leaf. */
+  void remove(Leaf leaf, int from, int entries) {
+    prefetchBuckets(leaf, from, entries);
+    for (int i = 0; i < entries; i++) {
+      index().remove(table, index().slotOf(table, hashes[i], leaf.ref(from + i)), hashes[i], this);
+    }
+  }
+
+  /** Notes the slots of entries that are about to go to another leaf. */
+  void departing(Leaf leaf, int from, int entries) {
+    prefetchBuckets(leaf, from, entries);
+    for (int i = 0; i < entries; i++) {
+      slots[i] = index().slotOf(table, hashes[i], leaf.ref(from + i));
+    }
+  }
+
+  void arrived(Leaf leaf, int from, int entries) {
+    for (int i = 0; i < entries; i++) {
+      index().replace(slots[i], leaf.ref(from + i));
+    }
+  }
+
+  /** Visits the references of one bucket, and returns the next position. */
+  long scan(long position, IntConsumer visitor) {
+    return storage().walker.scan(table, position, this, visitor);
+  }
+
+  /** Frees a part of the table, and says whether all of it is gone. */
+  boolean dismantle() {
+    dismantling = true;
+    boolean gone = index().dismantle(table, this, ref -> {});
+    dismantling = false;
+    return gone;
+  }
+
+  @Override
+  public boolean matches(int ref, Slice member) {
+    return cursor.standOn(storage(), ref).run.holds(cursor.position, member);
+  }
+
+  @Override
+  public long hashOf(int ref) {
+    if (announcedCount > 0) {
+      prefetchAnnounced();
+    }
+    return probe.standOn(storage(), ref).run.hash(probe.position);
+  }
+
+  @Override
+  public long dueOf(int ref) {
+    return HashIndex.NEVER;
+  }
+
+  @Override
+  public void prefetch(int ref, Toucher toucher) {
+    if (dismantling) {
+      return;
+    }
+    if (announcedCount == announced.length) {
+      announced = Arrays.copyOf(announced, 2 * announcedCount + Leaf.MAX_ENTRIES);
+    }
+    announced[announcedCount++] = ref;
+    Leaf.prefetchHead(storage().blocks, ref, toucher);
+  }
+
+  private void prefetchAnnounced() {
+    for (int i = 0; i < announcedCount; i++) {
+      probe.standOn(storage(), announced[i]).prefetchEntry(storage().blocks, toucher);
+    }
+    announcedCount = 0;
+    toucher.touch();
+  }
+
+  private void prefetchBuckets(Leaf leaf, int from, int entries) {
+    for (int i = 0; i < entries; i++) {
+      hashes[i] = leaf.run.hash(from + i);
+      index().prefetch(index().home(table, hashes[i]), toucher);
+    }
+    toucher.touch();
+  }
+
+  private HashIndex index() {
+    return storage().index;
+  }
+
+  private Storage storage() {
+    return requireNonNull(storage);
+  }
+}

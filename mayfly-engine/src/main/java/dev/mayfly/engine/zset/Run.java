@@ -1,0 +1,312 @@
+package dev.mayfly.engine.zset;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mayfly.engine.bytes.Bytes;
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.memory.RopeView;
+import dev.mayfly.engine.memory.Ropes;
+import dev.mayfly.engine.memory.Span;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The layout of up to 4 KB of entries in order, and a reusable view of them. A packed set is one
+ * run, and so is each leaf of a large one. Making room for a run to grow is the caller's job.
+ *
+ * <pre>
+ * run:   | count (2) | length (2) | marks (1 each) | ends (2 each) | cells |
+ * end:   | long member (1 bit) | score width (2 bits) | where the cell ends (12 bits) |
+ * cell:  | member, or a long member's hash (8) and rope (4) | score (2, 4, 6 or 8) |
+ * </pre>
+ *
+ * A mark is a byte by which the owner finds an entry, eight at a time. A whole score takes as few
+ * bytes as it needs, and lies last, so that one load and one shift read it whatever its width.
+ */
+final class Run {
+  static final int EMPTY_BYTES = 4;
+  static final int MAX_INLINE_MEMBER = 512;
+
+  private static final int COUNT = 0;
+  private static final int LENGTH = 2;
+  private static final int MARKS = EMPTY_BYTES;
+  private static final int MARK_AND_END_BYTES = 3;
+  private static final int END_MASK = 0xFFF;
+  private static final int WIDTH_SHIFT = 12;
+  private static final int LONG_MEMBER = 1 << 14;
+  private static final int LONG_MEMBER_BYTES = Long.BYTES + Integer.BYTES;
+
+  private static final long EACH_BYTE = 0x0101010101010101L;
+  private static final long EACH_SHORT = 0x0001000100010001L;
+  private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
+
+  private final Span span = new Span();
+  private final Span inlineMember = new Span();
+  private final RopeView longMember = new RopeView();
+  private final Slice memberCopy = new Slice();
+  private @Nullable Ropes ropes;
+  private int count;
+
+  /** What a run grows by to take an entry. */
+  static int bytesFor(Slice member, double score) {
+    int memberBytes = isLong(member) ? LONG_MEMBER_BYTES : member.length();
+    return MARK_AND_END_BYTES + memberBytes + widthOf(score);
+  }
+
+  static boolean isLong(Slice member) {
+    return member.length() > MAX_INLINE_MEMBER;
+  }
+
+  static void format(Span whole, int offset) {
+    whole.putShort(offset + COUNT, 0);
+    whole.putShort(offset + LENGTH, EMPTY_BYTES);
+  }
+
+  /** Views the run that starts at {@code offset} and may grow to the end of {@code whole}. */
+  Run open(Span whole, int offset, Ropes ropes) {
+    this.ropes = ropes;
+    this.count = span.select(whole, offset, whole.length() - offset).getUnsignedShort(COUNT);
+    return this;
+  }
+
+  int count() {
+    return count;
+  }
+
+  int length() {
+    return span.getUnsignedShort(LENGTH);
+  }
+
+  /** What {@code entries} from {@code position} on add to the length. */
+  int bytesOf(int position, int entries) {
+    return entries * MARK_AND_END_BYTES + start(position + entries) - start(position);
+  }
+
+  int mark(int position) {
+    return span.getUnsignedByte(MARKS + position);
+  }
+
+  void setMark(int position, int mark) {
+    span.putByte(MARKS + position, mark);
+  }
+
+  /** The first position from {@code from} on that has {@code mark}, or -1. */
+  int findMark(int mark, int from) {
+    long pattern = mark * EACH_BYTE;
+    long wanted = -1L << ((MARKS + from) % Long.BYTES * Byte.SIZE);
+    for (int at = (MARKS + from) & -Long.BYTES; at < MARKS + count; at += Long.BYTES) {
+      long word = span.getLong(at) ^ pattern;
+      long hits = ~(((word & LOW_BITS) + LOW_BITS) | word | LOW_BITS) & wanted;
+      if (hits != 0) {
+        int position = at + Long.numberOfTrailingZeros(hits) / Byte.SIZE - MARKS;
+        return position < count ? position : -1;
+      }
+      wanted = -1L;
+    }
+    return -1;
+  }
+
+  double score(int position) {
+    int end = end(position);
+    long word = span.getLong(cells() + (end & END_MASK) - Long.BYTES);
+    int width = widthIn(end);
+    return width == Double.BYTES
+        ? Double.longBitsToDouble(word)
+        : (double) (word >> (Long.SIZE - width * Byte.SIZE));
+  }
+
+  /** A view that the next call reuses. */
+  Bytes member(int position) {
+    return hasLongMember(position)
+        ? ropeOf(position)
+        : inlineMember.select(span, offsetOf(position), memberBytes(position));
+  }
+
+  long hash(int position) {
+    return hasLongMember(position)
+        ? span.getLong(offsetOf(position))
+        : memberCopy.load(span, offsetOf(position), memberBytes(position)).hash();
+  }
+
+  boolean holds(int position, Slice member) {
+    if (hasLongMember(position)) {
+      return hash(position) == member.hash() && ropeOf(position).compare(member) == 0;
+    }
+    return memberBytes(position) == member.length() && span.matches(offsetOf(position), member);
+  }
+
+  int compareMember(int position, Slice member) {
+    return hasLongMember(position)
+        ? ropeOf(position).compare(member)
+        : span.compare(offsetOf(position), memberBytes(position), member);
+  }
+
+  /** Where the cell starts in the run. */
+  int offsetOf(int position) {
+    return cells() + start(position);
+  }
+
+  int countBefore(Bound bound) {
+    int low = 0;
+    int high = count;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (bound.follows(this, middle)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  void insert(int position, int mark, Slice member, double score) {
+    int rope = isLong(member) ? requireNonNull(ropes).create(member) : 0;
+    int cellBytes = bytesFor(member, score) - MARK_AND_END_BYTES;
+    openGap(position, 1, cellBytes);
+    setMark(position, mark);
+    int form = (widthOf(score) / Short.BYTES - 1) << WIDTH_SHIFT | (rope == 0 ? 0 : LONG_MEMBER);
+    setEnd(position, form | (start(position) + cellBytes));
+    int cell = offsetOf(position);
+    if (rope == 0) {
+      span.write(cell, member);
+    } else {
+      span.putLong(cell, member.hash());
+      span.putInt(cell + Long.BYTES, rope);
+    }
+    writeScore(position, score);
+  }
+
+  /** Changes a score where it lies, if that clearly keeps the order, and says whether it did. */
+  boolean tryRescore(int position, double score) {
+    boolean fits =
+        position > 0
+            && position < count - 1
+            && widthOf(score) == widthIn(end(position))
+            && score(position - 1) < score
+            && score < score(position + 1);
+    if (fits) {
+      writeScore(position, score);
+    }
+    return fits;
+  }
+
+  /** Takes entries, with their long members, out of {@code source}. They need new marks. */
+  void take(int position, Run source, int from, int entries) {
+    int cellBytes = source.start(from + entries) - source.start(from);
+    openGap(position, entries, cellBytes);
+    int shift = start(position) - source.start(from);
+    for (int i = 0; i < entries; i++) {
+      setEnd(position + i, source.end(from + i) + shift);
+    }
+    span.write(offsetOf(position), source.span, source.offsetOf(from), cellBytes);
+    source.closeGap(from, entries);
+  }
+
+  void remove(int position, int entries) {
+    for (int i = position; i < position + entries; i++) {
+      if (hasLongMember(i)) {
+        requireNonNull(ropes).free(span.getInt(offsetOf(i) + Long.BYTES));
+      }
+    }
+    closeGap(position, entries);
+  }
+
+  private void openGap(int position, int entries, int cellBytes) {
+    int cell = offsetOf(position);
+    int end = endOffset(position);
+    int length = length();
+    int growth = entries * MARK_AND_END_BYTES + cellBytes;
+    move(cell, length, growth);
+    move(end, cell, entries * MARK_AND_END_BYTES);
+    move(MARKS + position, end, entries);
+    setHeader(count + entries, length + growth);
+    shiftEnds(position + entries, cellBytes);
+  }
+
+  private void closeGap(int position, int entries) {
+    int cell = offsetOf(position);
+    int nextCell = offsetOf(position + entries);
+    int length = length();
+    int loss = entries * MARK_AND_END_BYTES + nextCell - cell;
+    shiftEnds(position + entries, cell - nextCell);
+    move(MARKS + position + entries, endOffset(position), -entries);
+    move(endOffset(position + entries), cell, -entries * MARK_AND_END_BYTES);
+    move(nextCell, length, -loss);
+    setHeader(count - entries, length - loss);
+  }
+
+  private void move(int from, int to, int distance) {
+    span.write(from + distance, span, from, to - from);
+  }
+
+  private void shiftEnds(int position, int distance) {
+    int limit = cells();
+    int at = endOffset(position);
+    for (; at + Long.BYTES <= limit; at += Long.BYTES) {
+      span.putLong(at, span.getLong(at) + distance * EACH_SHORT);
+    }
+    for (; at < limit; at += Short.BYTES) {
+      span.putShort(at, span.getUnsignedShort(at) + distance);
+    }
+  }
+
+  private void setHeader(int count, int length) {
+    this.count = count;
+    span.putShort(COUNT, count);
+    span.putShort(LENGTH, length);
+  }
+
+  private void writeScore(int position, double score) {
+    int end = end(position);
+    int bits = widthIn(end) * Byte.SIZE;
+    int at = cells() + (end & END_MASK) - Long.BYTES;
+    span.putLong(
+        at,
+        bits == Double.SIZE
+            ? Double.doubleToRawLongBits(score)
+            : (long) score << (Long.SIZE - bits) | (span.getLong(at) & -1L >>> bits));
+  }
+
+  private static int widthOf(double score) {
+    long whole = (long) score;
+    int bits = Long.SIZE + 1 - Long.numberOfLeadingZeros(whole ^ (whole >> (Long.SIZE - 1)));
+    return (double) whole == score ? Math.ceilDiv(bits, Short.SIZE) * Short.BYTES : Double.BYTES;
+  }
+
+  private static int widthIn(int end) {
+    return ((end >> WIDTH_SHIFT & 3) + 1) * Short.BYTES;
+  }
+
+  private boolean hasLongMember(int position) {
+    return (end(position) & LONG_MEMBER) != 0;
+  }
+
+  private RopeView ropeOf(int position) {
+    return longMember.open(requireNonNull(ropes), span.getInt(offsetOf(position) + Long.BYTES));
+  }
+
+  private int memberBytes(int position) {
+    int end = end(position);
+    return (end & END_MASK) - widthIn(end) - start(position);
+  }
+
+  private int start(int position) {
+    return position == 0 ? 0 : end(position - 1) & END_MASK;
+  }
+
+  private int end(int position) {
+    return span.getUnsignedShort(endOffset(position));
+  }
+
+  private void setEnd(int position, int end) {
+    span.putShort(endOffset(position), end);
+  }
+
+  private int endOffset(int position) {
+    return MARKS + count + position * Short.BYTES;
+  }
+
+  private int cells() {
+    return MARKS + count * MARK_AND_END_BYTES;
+  }
+}

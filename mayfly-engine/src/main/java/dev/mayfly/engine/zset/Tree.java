@@ -1,0 +1,303 @@
+package dev.mayfly.engine.zset;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.memory.Blocks;
+import dev.mayfly.engine.memory.Toucher;
+import dev.mayfly.engine.record.Storage;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A reusable handle on a large set: a B+ tree whose {@link Branches} count the entries below them,
+ * and a {@link MemberIndex} that points into its {@link Leaf leaves}. A member is stored once. Its
+ * score costs one lookup and its rank a climb from there, with no comparisons. No change moves more
+ * than a leaf, a branch on each level and one segment of the index.
+ *
+ * <pre>
+ * head:  | root (4) | index table (4) | size (4) | bytes taken (8) |
+ * </pre>
+ *
+ * Only an empty set has an empty leaf.
+ */
+final class Tree {
+  private static final int ROOT = 0;
+  private static final int TABLE = 4;
+  private static final int SIZE = 8;
+  private static final int FOOTPRINT = 12;
+  private static final int HEAD_BYTES = FOOTPRINT + Long.BYTES;
+
+  private static final int SPARSE_ENTRIES = Leaf.MAX_ENTRIES / 4;
+  private static final int MAX_MERGED_ENTRIES = Leaf.MAX_ENTRIES * 3 / 4;
+  private static final int MAX_MERGED_BYTES = Leaf.MAX_RUN_BYTES * 3 / 4;
+
+  /** Below this size a set that is in use stays in the processor's cache. */
+  private static final int COLD_SIZE = 32_768;
+
+  private static final int SEGMENTS_FREED_PER_STEP = 8;
+  private static final int LEAVES_FREED_PER_STEP = 64;
+
+  private final Leaf cursor;
+  private final Leaf other = new Leaf();
+  private final Bound place = new Bound();
+  private final Toucher toucher = new Toucher();
+  private final MemberIndex members;
+  private @Nullable Storage storage;
+  private int head;
+
+  /** Searches leave {@code cursor} on what they find; changes leave it anywhere. */
+  Tree(Leaf cursor) {
+    this.cursor = cursor;
+    this.members = new MemberIndex(cursor, toucher);
+  }
+
+  static int create(Storage storage) {
+    Blocks blocks = storage.blocks;
+    long before = blocks.allocatedBytes();
+    int head = blocks.allocate(HEAD_BYTES);
+    blocks.putInt(head, ROOT, Branches.createRoot(blocks, 1, Leaf.create(blocks), 0));
+    blocks.putInt(head, TABLE, storage.index.create());
+    blocks.putInt(head, SIZE, 0);
+    blocks.putLong(head, FOOTPRINT, blocks.allocatedBytes() - before);
+    return head;
+  }
+
+  static long footprint(Storage storage, int head) {
+    return storage.blocks.getLong(head, FOOTPRINT);
+  }
+
+  static int table(Storage storage, int head) {
+    return storage.blocks.getInt(head, TABLE);
+  }
+
+  Tree open(Storage storage, int head) {
+    this.storage = storage;
+    this.head = head;
+    members.open(storage, table(storage, head));
+    return this;
+  }
+
+  int size() {
+    return blocks().getInt(head, SIZE);
+  }
+
+  boolean find(Slice member) {
+    return members.find(member);
+  }
+
+  int rank() {
+    return Branches.entriesBefore(blocks(), cursor.handle) + cursor.position;
+  }
+
+  void seek(int rank) {
+    Blocks blocks = blocks();
+    int node = root();
+    int rest = rank;
+    for (int level = Branches.level(blocks, node); level > 0; level--) {
+      int index = 0;
+      for (int size; rest >= (size = Branches.size(blocks, node, index)); index++) {
+        rest -= size;
+      }
+      node = Branches.child(blocks, node, index);
+    }
+    cursor.open(storage(), node).position = rest;
+  }
+
+  /** Goes to the first entry after {@code bound}, or to the end of the leaf before that entry. */
+  void seek(Bound bound) {
+    Blocks blocks = blocks();
+    int node = root();
+    for (int level = Branches.level(blocks, node); level > 0; level--) {
+      int low = 0;
+      int high = Branches.count(blocks, node) - 1;
+      while (low < high) {
+        int middle = (low + high + 1) >>> 1;
+        if (startsBefore(node, level, middle, bound)) {
+          low = middle;
+        } else {
+          high = middle - 1;
+        }
+      }
+      node = Branches.child(blocks, node, low);
+    }
+    cursor.open(storage(), node);
+    warmCursor();
+    cursor.position = cursor.run.countBefore(bound);
+  }
+
+  /** See {@link MemberIndex#scan}. */
+  long scan(long position, IntConsumer visitor) {
+    return members.scan(position, visitor);
+  }
+
+  void insert(Slice member, double score) {
+    long before = blocks().allocatedBytes();
+    members.add(member, addEntry(member, score));
+    settle(before);
+  }
+
+  /** Moves the member just found to the place of its new score. */
+  void moveFound(Slice member, double score) {
+    long before = blocks().allocatedBytes();
+    members.suspendFound();
+    removeEntries(1);
+    settleRoot();
+    members.redirectFound(addEntry(member, score));
+    settle(before);
+  }
+
+  void removeFound(Slice member) {
+    long before = blocks().allocatedBytes();
+    members.removeFound(member);
+    removeEntries(1);
+    settle(before);
+  }
+
+  void removeRange(int rank, int entries) {
+    for (int left = entries, step; left > 0; left -= step) {
+      long before = blocks().allocatedBytes();
+      seek(rank);
+      step = Math.min(left, cursor.run.count() - cursor.position);
+      members.remove(cursor, cursor.position, step);
+      removeEntries(step);
+      settle(before);
+    }
+  }
+
+  /** Takes a step of freeing, first the index and then the leaves, and says whether all is gone. */
+  boolean freeSome() {
+    Blocks blocks = blocks();
+    for (int step = 0; table(storage(), head) != 0; step++) {
+      if (step == SEGMENTS_FREED_PER_STEP) {
+        return false;
+      } else if (members.dismantle()) {
+        blocks.putInt(head, TABLE, 0);
+      }
+    }
+    int root = root();
+    for (int i = 0; i < LEAVES_FREED_PER_STEP && Branches.count(blocks, root) > 0; i++) {
+      int leaf = firstLeaf(root, Branches.level(blocks, root));
+      cursor.open(storage(), leaf).run.remove(0, cursor.run.count());
+      Branches.drop(blocks, Branches.parent(blocks, leaf), 0);
+    }
+    if (Branches.count(blocks, root) > 0) {
+      return false;
+    }
+    blocks.free(root);
+    blocks.free(head);
+    return true;
+  }
+
+  private boolean startsBefore(int branch, int level, int index, Bound bound) {
+    double floor = Branches.floor(blocks(), branch, index);
+    if (!bound.needsMemberAt(floor)) {
+      return bound.followsScore(floor);
+    }
+    int leaf = firstLeaf(Branches.child(blocks(), branch, index), level - 1);
+    return bound.follows(other.open(storage(), leaf).run, 0);
+  }
+
+  private int firstLeaf(int node, int level) {
+    return level == 0 ? node : firstLeaf(Branches.child(blocks(), node, 0), level - 1);
+  }
+
+  /** A binary search would wait for its cache misses one by one. */
+  private void warmCursor() {
+    if (size() >= COLD_SIZE) {
+      cursor.prefetch(blocks(), toucher);
+      toucher.touch();
+    }
+  }
+
+  /** Returns the entry's reference. */
+  private int addEntry(Slice member, double score) {
+    int bytes = Run.bytesFor(member, score);
+    seek(place.set(score, member, false));
+    while (!cursor.hasRoomFor(bytes)) {
+      split();
+      seek(place);
+    }
+    cursor.fit(storage(), bytes);
+    cursor.run.insert(cursor.position, cursor.takeMark(), member, score);
+    recount(1);
+    return cursor.ref(cursor.position);
+  }
+
+  private void removeEntries(int entries) {
+    cursor.releaseMarks(cursor.position, entries);
+    cursor.run.remove(cursor.position, entries);
+    cursor.fit(storage(), 0);
+    recount(-entries);
+    if (cursor.run.count() < SPARSE_ENTRIES && size() > 0) {
+      dissolveIfPossible();
+    }
+  }
+
+  /** Sets that grow at their end, as timelines do, keep full leaves and move almost nothing. */
+  private void split() {
+    int count = cursor.run.count();
+    int moved = rank() == size() ? 1 : count / 2;
+    other.open(storage(), Leaf.create(blocks()));
+    transfer(count - moved, moved, 0);
+    cursor.fit(storage(), 0);
+    Branches.addSibling(blocks(), cursor.handle, other.handle, moved, other.run.score(0));
+    settleRoot();
+  }
+
+  private void dissolveIfPossible() {
+    Blocks blocks = blocks();
+    int count = cursor.run.count();
+    int branch = Branches.parent(blocks, cursor.handle);
+    int index = Branches.indexOf(blocks, branch, cursor.handle);
+    int heir = Branches.neighbour(blocks, branch, index);
+    if (count == 0) {
+      Branches.drop(blocks, branch, index);
+    } else if (heir >= 0 && count + Branches.size(blocks, branch, heir) <= MAX_MERGED_ENTRIES) {
+      other.open(storage(), Branches.child(blocks, branch, heir));
+      if (cursor.run.length() + other.run.length() <= MAX_MERGED_BYTES) {
+        transfer(0, count, heir < index ? other.run.count() : 0);
+        Branches.bequeath(blocks, branch, index, heir);
+      }
+    }
+  }
+
+  /** Moves entries from the cursor's leaf to a position in the other. */
+  private void transfer(int from, int entries, int to) {
+    members.departing(cursor, from, entries);
+    cursor.releaseMarks(from, entries);
+    other.fit(storage(), cursor.run.bytesOf(from, entries));
+    other.run.take(to, cursor.run, from, entries);
+    for (int position = to; position < to + entries; position++) {
+      other.run.setMark(position, other.takeMark());
+    }
+    members.arrived(other, to, entries);
+  }
+
+  private void recount(int change) {
+    Branches.recount(blocks(), cursor.handle, change);
+    blocks().putInt(head, SIZE, size() + change);
+  }
+
+  private void settle(long allocatedBefore) {
+    settleRoot();
+    long taken = blocks().allocatedBytes() - allocatedBefore;
+    blocks().putLong(head, FOOTPRINT, footprint(storage(), head) + taken);
+  }
+
+  private void settleRoot() {
+    blocks().putInt(head, ROOT, Branches.settleRoot(blocks(), root()));
+  }
+
+  private int root() {
+    return blocks().getInt(head, ROOT);
+  }
+
+  private Blocks blocks() {
+    return storage().blocks;
+  }
+
+  private Storage storage() {
+    return requireNonNull(storage);
+  }
+}
