@@ -1,6 +1,8 @@
 package dev.mayfly.engine;
 
+import dev.mayfly.engine.list.ListType;
 import dev.mayfly.engine.record.Kind;
+import dev.mayfly.engine.stream.StreamType;
 import dev.mayfly.engine.string.StringType;
 import dev.mayfly.engine.zset.SortedSetType;
 
@@ -12,6 +14,8 @@ final class ValueTypes {
     return switch (kind) {
       case STRING -> StringType.INSTANCE;
       case ZSET -> SortedSetType.INSTANCE;
+      case LIST -> ListType.INSTANCE;
+      case STREAM -> StreamType.INSTANCE;
       default -> throw new IllegalArgumentException("No key holds a " + kind.typeName());
     };
   }

@@ -1,0 +1,5 @@
+/** Lists. */
+@NullMarked
+package dev.mayfly.engine.list;
+
+import org.jspecify.annotations.NullMarked;

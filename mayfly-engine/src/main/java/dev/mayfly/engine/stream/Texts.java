@@ -1,0 +1,82 @@
+package dev.mayfly.engine.stream;
+
+import dev.mayfly.engine.bytes.Bytes;
+import dev.mayfly.engine.bytes.Slice;
+import java.util.Arrays;
+
+/** A reusable buffer of byte strings, each behind its length in groups of seven bits. */
+final class Texts {
+  private static final int MAX_KEPT_BYTES = 1 << 16;
+  private static final int MAX_LENGTH_BYTES = 5;
+
+  private final Slice view = new Slice();
+  private final byte[] initial = new byte[64];
+  private byte[] buffer = initial;
+  private int length;
+  private int position;
+
+  void clear() {
+    length = 0;
+    position = 0;
+    if (buffer.length > MAX_KEPT_BYTES) {
+      buffer = initial;
+      view.set(initial, 0, 0);
+    }
+  }
+
+  void add(Bytes text) {
+    reserve(MAX_LENGTH_BYTES + text.length());
+    int rest = text.length();
+    for (; rest >= 0x80; rest >>>= 7) {
+      buffer[length++] = (byte) (rest | 0x80);
+    }
+    buffer[length++] = (byte) rest;
+    text.read(0, buffer, length, text.length());
+    length += text.length();
+  }
+
+  /** Takes the content that {@link #encoded} once gave. */
+  void load(Bytes source, int from, int count) {
+    clear();
+    reserve(count);
+    source.read(from, buffer, 0, count);
+    length = count;
+  }
+
+  int length() {
+    return length;
+  }
+
+  Slice encoded() {
+    return view.set(buffer, 0, length);
+  }
+
+  /** Counts the strings, and starts reading them anew. */
+  int count() {
+    int count = 0;
+    for (position = 0; position < length; count++) {
+      next();
+    }
+    position = 0;
+    return count;
+  }
+
+  Slice next() {
+    int count = 0;
+    int group;
+    int shift = 0;
+    do {
+      group = buffer[position++];
+      count |= (group & 0x7F) << shift;
+      shift += 7;
+    } while (group < 0);
+    position += count;
+    return view.set(buffer, position - count, count);
+  }
+
+  private void reserve(int bytes) {
+    if (length + bytes > buffer.length) {
+      buffer = Arrays.copyOf(buffer, Math.max(length + bytes, length + length / 2));
+    }
+  }
+}
