@@ -3,6 +3,7 @@ package dev.mayfly.engine;
 import dev.mayfly.engine.Observer.Removal;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.evict.Eviction;
+import dev.mayfly.engine.hash.HashCursor;
 import dev.mayfly.engine.index.Reaper;
 import dev.mayfly.engine.record.RecordView;
 import java.util.concurrent.locks.LockSupport;
@@ -17,16 +18,19 @@ public final class Accessor {
     public long hits;
     public long misses;
     public long expired;
+    public long expiredFields;
     public long evicted;
   }
 
   private static final long RETRY_NANOS = 100_000;
+  private static final Slice SCRATCH_NAME = Slice.of("");
 
   private final Store store;
   private final Eviction eviction;
   private final Observer observer;
   private final Counts counts = new Counts();
   private final Key due;
+  private final HashCursor spareHashCursor;
   private final Reaper.Action expire = this::expire;
   private long locked;
   private long nowMillis;
@@ -45,6 +49,7 @@ public final class Accessor {
     this.observer = observer;
     this.reapedShard = store.shard(0);
     this.due = newKey();
+    this.spareHashCursor = new HashCursor(this);
   }
 
   public Store store() {
@@ -62,6 +67,11 @@ public final class Accessor {
   /** A handle for {@link #open}, worth keeping. */
   public Key newKey() {
     return new Key(this, store.shard(0));
+  }
+
+  /** The cursor with which opening a key expires its fields. No caller may keep it. */
+  public HashCursor spareHashCursor() {
+    return spareHashCursor;
   }
 
   /**
@@ -150,6 +160,16 @@ public final class Accessor {
   }
 
   /**
+   * Points {@code key} at a locked shard's one key outside all databases, in which a command can
+   * build a result off the heap. It must be deleted or moved from before the shard is unlocked.
+   */
+  public Key openScratch(Key key, Shard shard) {
+    boolean found = key.find(shard, store.databases(), SCRATCH_NAME);
+    assert !found;
+    return key;
+  }
+
+  /**
    * Points {@code key} at a record that a walk or a sample of a locked shard has met, dead or not.
    */
   public Key standOn(Key key, Shard shard, int database, int ref) {
@@ -218,13 +238,16 @@ public final class Accessor {
     if (seesDeadKeys) {
       return true;
     }
-    if (!isPast(key.deadlineMillis())) {
-      beforeChange(key);
-      key.type().expireMembers(key, true);
-    } else if (aboutToChange || store.removesKeys()) {
+    boolean keyIsDead = isPast(key.deadlineMillis());
+    if (!aboutToChange && !store.removesKeys()) {
+      if (keyIsDead || !key.type().hasLivingMember(key)) {
+        key.entry.forget();
+      }
+    } else if (keyIsDead) {
       remove(key, Removal.EXPIRED);
     } else {
-      key.entry.forget();
+      beforeChange(key);
+      key.type().expireMembers(key, true);
     }
     return key.exists();
   }

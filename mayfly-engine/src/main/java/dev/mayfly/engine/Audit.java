@@ -36,7 +36,7 @@ public final class Audit {
   public void emptyAndCheckForLeaks() {
     for (int number = 0; number < store.shardCount(); number++) {
       Shard shard = store.shard(number);
-      for (int database = 0; database < store.databases(); database++) {
+      for (int database = 0; database <= store.databases(); database++) {
         if (shard.table(database) != 0) {
           shard.garbage.discardDatabase(shard.table(database));
         }

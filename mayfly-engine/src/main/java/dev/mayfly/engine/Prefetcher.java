@@ -7,7 +7,8 @@ import dev.mayfly.engine.record.Storage;
 /**
  * Warms the processor's cache for a batch of keys before their commands run: first all their index
  * buckets, then all their records. Cache misses are most of a command's cost, and this way they
- * overlap. It takes no lock, and what it reads may be nonsense; only speed depends on it.
+ * overlap. Members that the commands name in large collections follow in the same way. It takes no
+ * lock, and what it reads may be nonsense; only speed depends on it.
  */
 public final class Prefetcher {
   private static final int CAPACITY = 128;
@@ -17,7 +18,10 @@ public final class Prefetcher {
   private final int[] databases = new int[CAPACITY];
   private final long[] hashes = new long[CAPACITY];
   private final long[] homes = new long[CAPACITY];
+  private final int[] refs = new int[CAPACITY];
+  private final MemberPrefetcher members = new MemberPrefetcher(CAPACITY, toucher);
   private int count;
+  private boolean lastKeyNoted;
 
   public Prefetcher(Store store) {
     this.store = store;
@@ -25,23 +29,34 @@ public final class Prefetcher {
 
   /** Notes a key. Beyond what a processor's cache would keep, keys are ignored. */
   public void add(int database, Slice name) {
-    if (count < CAPACITY) {
+    lastKeyNoted = count < CAPACITY;
+    if (lastKeyNoted) {
       databases[count] = database;
       hashes[count++] = name.hash();
+    }
+  }
+
+  /** Notes a field or member that will be looked up in the key just added. */
+  public void addMember(Slice name) {
+    if (lastKeyNoted) {
+      members.add(count - 1, name.hash());
     }
   }
 
   @SuppressWarnings("AssertionFailureIgnored")
   public void run() {
     try {
-      if (count > 1) {
+      if (count > 1 || members.count() > 1) {
         touchBuckets();
         touchRecords();
+        touchMembers();
       }
     } catch (IndexOutOfBoundsException | AssertionError raced) {
       toucher.touch(); // another thread changed a table under us
     }
     count = 0;
+    lastKeyNoted = false;
+    members.clear();
   }
 
   private void touchBuckets() {
@@ -59,12 +74,22 @@ public final class Prefetcher {
   private void touchRecords() {
     for (int i = 0; i < count; i++) {
       Storage storage = shardOf(hashes[i]).storage;
-      int ref = homes[i] == 0 ? 0 : storage.index.likelyRef(homes[i], hashes[i]);
-      if (ref != 0) {
-        toucher.addSlot(storage.records, ref);
+      refs[i] = homes[i] == 0 ? 0 : storage.index.likelyRef(homes[i], hashes[i]);
+      if (refs[i] != 0) {
+        toucher.addSlot(storage.records, refs[i]);
       }
     }
     toucher.touch();
+  }
+
+  private void touchMembers() {
+    for (int member = 0; member < members.count(); member++) {
+      int key = members.keyOf(member);
+      if (refs[key] != 0) {
+        members.locate(member, shardOf(hashes[key]).storage, refs[key]);
+      }
+    }
+    members.touch();
   }
 
   private Shard shardOf(long hash) {

@@ -38,9 +38,10 @@ public final class Shard {
     this.agenda = agenda;
     this.garbage = new Garbage(storage);
     this.moving = new RecordView(storage);
-    this.tables = new int[databases];
-    this.volatileKeys = new long[databases];
-    this.deadlineSums = new long[databases];
+    // The extra place is for the key of Accessor.openScratch.
+    this.tables = new int[databases + 1];
+    this.volatileKeys = new long[databases + 1];
+    this.deadlineSums = new long[databases + 1];
   }
 
   public int number() {

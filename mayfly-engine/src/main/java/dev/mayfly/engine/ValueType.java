@@ -1,5 +1,6 @@
 package dev.mayfly.engine;
 
+import dev.mayfly.engine.memory.Toucher;
 import dev.mayfly.engine.record.Storage;
 
 /**
@@ -27,5 +28,27 @@ public interface ValueType {
    */
   default void expireMembers(Key key, boolean untilOneLives) {
     throw new IllegalStateException("Members of this type have no deadlines");
+  }
+
+  /** Whether a key whose members are due lives on. It changes nothing. */
+  default boolean hasLivingMember(Key key) {
+    return true;
+  }
+
+  /**
+   * The table that finds a large value's members by name, or 0. The {@link Prefetcher} calls this
+   * and the next without the lock: they may throw or be wrong, but must not write or loop.
+   */
+  default int memberTable(Storage storage, int head) {
+    return 0;
+  }
+
+  /**
+   * Queues what a reference in that table leads to, and says whether to be called again, with the
+   * next step, once that has been read. Steps count from 0.
+   */
+  default boolean prefetchMember(Storage storage, int ref, int step, Toucher toucher) {
+    toucher.addSlot(storage.records, ref);
+    return false;
   }
 }

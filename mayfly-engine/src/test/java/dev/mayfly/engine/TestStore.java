@@ -14,6 +14,7 @@ public final class TestStore implements AutoCloseable, Observer {
   public final Evictor evictor;
   public final Databases databases;
   public final List<String> expired = new ArrayList<>();
+  public final List<String> expiredFields = new ArrayList<>();
   public final List<String> evicted = new ArrayList<>();
   public final List<String> saved = new ArrayList<>();
   public long nowMillis = 1_800_000_000_000L;
@@ -90,6 +91,11 @@ public final class TestStore implements AutoCloseable, Observer {
   @Override
   public void removing(Key key, Removal cause) {
     (cause == Removal.EXPIRED ? expired : evicted).add(key.name().toString());
+  }
+
+  @Override
+  public void removingField(Key key, Slice field) {
+    expiredFields.add(field.toString());
   }
 
   @Override

@@ -52,6 +52,11 @@ public final class HashIndex {
     return directory.size(table);
   }
 
+  /** A block whose first {@link Ropes#HEAD_BYTES} are the table's owner's, and start as zeros. */
+  public int notes(int table) {
+    return directory.tree(table);
+  }
+
   /** Changes whenever entries of any table move to other slots. */
   public int shape() {
     return shape;

@@ -42,7 +42,9 @@ final class Run {
   /** What {@code element} takes in a run. */
   static int bytesFor(Slice element) {
     int length = element.length();
-    return length < LONG_FORM ? length + 2 : length <= MAX_INLINE_BYTES ? length + 4 : ROPE_FORM_BYTES;
+    return length < LONG_FORM
+        ? length + 2
+        : length <= MAX_INLINE_BYTES ? length + 4 : ROPE_FORM_BYTES;
   }
 
   Run over(Span bytes) {

@@ -8,6 +8,7 @@ import dev.mayfly.engine.memory.RopeView;
 import dev.mayfly.engine.memory.Slabs;
 import dev.mayfly.engine.memory.Span;
 import dev.mayfly.engine.memory.Toucher;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The layout of a record, and a reusable view of one.
@@ -92,6 +93,18 @@ public class RecordView implements Resolver {
   /** The handle of a large value. */
   public final int head() {
     return value().getInt(0);
+  }
+
+  /** The kind of a record whose value is large, or null. The bytes may be anything. */
+  public static @Nullable Kind largeKind(Span record) {
+    int shape = record.getInt(0);
+    return (shape & LARGE) == 0 ? null : Kind.of(shape & KIND_MASK);
+  }
+
+  /** The handle of the large value in a record that no view stands on. */
+  public static int head(Span record) {
+    int shape = record.getInt(0);
+    return record.getInt(nameOffset(shape) + nameBytes(shape));
   }
 
   /** The value of a record that holds plain bytes, in the record or in a rope. */

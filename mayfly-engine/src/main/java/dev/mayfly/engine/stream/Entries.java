@@ -135,7 +135,9 @@ public final class Entries {
     return had - length();
   }
 
-  /** Removes the oldest nodes until {@link #bytes} is within a limit; says how many entries went. */
+  /**
+   * Removes the oldest nodes until {@link #bytes} is within a limit; says how many entries went.
+   */
   public long trimToBytes(long maxBytes) {
     long had = length();
     while (bytes() > maxBytes && first()) {

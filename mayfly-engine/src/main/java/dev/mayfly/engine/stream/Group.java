@@ -128,7 +128,9 @@ public final class Group {
       int consumer = consumers.add(originals.name(original), originals.seenMillis(original));
       consumers.setActive(consumer, originals.activeMillis(original));
       Pending from = source.pending;
-      for (boolean more = from.ceiling(new StreamId(), original); more; more = from.next(original)) {
+      for (boolean more = from.ceiling(new StreamId(), original);
+          more;
+          more = from.next(original)) {
         pending.deliver(from.id(), consumer, from.deliveredMillis(), from.deliveries());
       }
     }

@@ -1,0 +1,95 @@
+package dev.mayfly.engine;
+
+import dev.mayfly.engine.memory.Span;
+import dev.mayfly.engine.memory.Toucher;
+import dev.mayfly.engine.record.Kind;
+import dev.mayfly.engine.record.RecordView;
+import dev.mayfly.engine.record.Storage;
+
+/**
+ * The second level of a {@link Prefetcher}: from the records of large collections to the buckets of
+ * the members that were named, and on to those members. Like the first, it takes no lock.
+ */
+final class MemberPrefetcher {
+  private final Toucher toucher;
+  private final Span record = new Span();
+  private final int[] keys;
+  private final long[] hashes;
+  private int count;
+
+  /** The members whose keys turned out to be large, in the first {@link #located} places. */
+  private final int[] members;
+
+  private final Storage[] storages;
+  private final ValueType[] types;
+  private final long[] homes;
+  private final int[] refs;
+  private int located;
+
+  MemberPrefetcher(int capacity, Toucher toucher) {
+    this.toucher = toucher;
+    this.keys = new int[capacity];
+    this.hashes = new long[capacity];
+    this.members = new int[capacity];
+    this.storages = new Storage[capacity];
+    this.types = new ValueType[capacity];
+    this.homes = new long[capacity];
+    this.refs = new int[capacity];
+  }
+
+  void add(int key, long hash) {
+    if (count < keys.length) {
+      keys[count] = key;
+      hashes[count++] = hash;
+    }
+  }
+
+  int count() {
+    return count;
+  }
+
+  int keyOf(int member) {
+    return keys[member];
+  }
+
+  /** Queues the member's bucket, if the record of its key is that of a large collection. */
+  void locate(int member, Storage storage, int keyRef) {
+    Kind kind = RecordView.largeKind(storage.records.open(keyRef, record));
+    if (kind != Kind.HASH && kind != Kind.SET && kind != Kind.ZSET) {
+      return;
+    }
+    ValueType type = ValueTypes.of(kind);
+    int table = type.memberTable(storage, RecordView.head(record));
+    if (table != 0) {
+      members[located] = member;
+      storages[located] = storage;
+      types[located] = type;
+      homes[located] = storage.index.home(table, hashes[member]);
+      storage.index.prefetch(homes[located++], toucher);
+    }
+  }
+
+  void touch() {
+    toucher.touch();
+    for (int i = 0; i < located; i++) {
+      refs[i] = storages[i].index.likelyRef(homes[i], hashes[members[i]]);
+    }
+    boolean more = true;
+    for (int step = 0; more; step++) {
+      more = false;
+      for (int i = 0; i < located; i++) {
+        if (refs[i] != 0 && types[i].prefetchMember(storages[i], refs[i], step, toucher)) {
+          more = true;
+        } else {
+          refs[i] = 0;
+        }
+      }
+      toucher.touch();
+    }
+  }
+
+  void clear() {
+    count = 0;
+    located = 0;
+  }
+}

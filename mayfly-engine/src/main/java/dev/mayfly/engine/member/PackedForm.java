@@ -1,0 +1,276 @@
+package dev.mayfly.engine.member;
+
+import static dev.mayfly.engine.Key.NO_DEADLINE;
+import static dev.mayfly.engine.index.HashIndex.NEVER;
+
+import dev.mayfly.engine.Key;
+import dev.mayfly.engine.bytes.Bytes;
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.memory.Span;
+import dev.mayfly.engine.record.RecordView;
+import java.util.random.RandomGenerator;
+
+/**
+ * Members in the order of their arrival, inside their key's record. A search reads them in turn,
+ * which for so few is faster than following an index to other cache lines.
+ *
+ * <pre>
+ * value:   | count (2) | members | room that was reserved and not used |
+ * member:  | timed (1 bit), name length (7) | value length (0, 1, 2) | name | value | deadline (0, 8) |
+ * </pre>
+ *
+ * A set's members have no value length. In a hash, its top bit says that a second byte follows.
+ */
+public final class PackedForm implements TimedForm {
+  static final int HEADER_BYTES = Short.BYTES;
+
+  /** Up to these counts Valkey keeps the order of arrival too, and applications come to need it. */
+  private static final int MAX_FIELDS = 512;
+
+  private static final int MAX_SET_MEMBERS = 128;
+
+  /** Lower, since every expiry reads all members. */
+  private static final int MAX_TIMED_FIELDS = 64;
+
+  private static final int LENGTH_BITS = 7;
+  private static final int LENGTH_MASK = (1 << LENGTH_BITS) - 1;
+  private static final int FLAG = 1 << LENGTH_BITS;
+
+  private final boolean hasValues;
+  private final Span name = new Span();
+  private final Span value = new Span();
+
+  /** Where the first {@link #knownStarts} members start, for repeated random draws. */
+  private final char[] starts;
+
+  private Key key;
+  private Span bytes = new Span();
+  private int knownStarts;
+  private int membersAhead;
+
+  /** The current member. Where {@link #find} found none, it is empty and at the end. */
+  private int start;
+
+  private int nameStart;
+  private int valueStart;
+  private int valueEnd;
+  private int end;
+
+  PackedForm(Key anyKey, boolean hasValues) {
+    this.key = anyKey;
+    this.hasValues = hasValues;
+    this.starts = new char[hasValues ? MAX_FIELDS : MAX_SET_MEMBERS];
+  }
+
+  void open(Key key) {
+    this.key = key;
+    this.bytes = key.value();
+    this.knownStarts = 0;
+  }
+
+  /** Makes the key's packed value, which has room for the count, an empty one of this form. */
+  void format(Key key) {
+    open(key);
+    bytes.putShort(0, 0);
+  }
+
+  int bytesFor(Slice name, Slice value, long deadlineMillis) {
+    return 1
+        + lengthBytes(value.length())
+        + name.length()
+        + value.length()
+        + (deadlineMillis == NO_DEADLINE ? 0 : Long.BYTES);
+  }
+
+  @Override
+  public int size() {
+    return bytes.getUnsignedShort(0);
+  }
+
+  @Override
+  public boolean find(Slice wanted) {
+    int length = wanted.length();
+    // Names tend to share a prefix, so the last byte rules most of them out.
+    int lastByte = length == 0 ? 0 : wanted.byteAt(length - 1) & 0xFF;
+    end = HEADER_BYTES;
+    for (int left = size(); left > 0; left--) {
+      standAt(end);
+      if (valueStart - nameStart == length
+          && (length == 0 || bytes.getUnsignedByte(valueStart - 1) == lastByte)
+          && bytes.matches(nameStart, wanted)) {
+        return true;
+      }
+    }
+    start = end;
+    return false;
+  }
+
+  @Override
+  public boolean put(Slice name, Slice value, long deadlineMillis) {
+    int size = size() + (start == end ? 1 : 0);
+    if (name.length() > LENGTH_MASK
+        || value.length() > Key.MAX_PACKED_BYTES
+        || size > maxSize(deadlineMillis)
+        || !resizeMember(bytesFor(name, value, deadlineMillis))) {
+      return false;
+    }
+    bytes.putShort(0, size);
+    bytes.putByte(start, name.length() | (deadlineMillis == NO_DEADLINE ? 0 : FLAG));
+    switch (lengthBytes(value.length())) {
+      case 1 -> bytes.putByte(start + 1, value.length());
+      case 2 ->
+          bytes.putShort(
+              start + 1,
+              (value.length() & LENGTH_MASK) | FLAG | (value.length() >> LENGTH_BITS) << Byte.SIZE);
+      default -> {}
+    }
+    standAt(start);
+    bytes.write(nameStart, name);
+    if (hasValues) {
+      bytes.write(valueStart, value);
+      writeDeadline(deadlineMillis);
+    }
+    return true;
+  }
+
+  @Override
+  public boolean setDeadline(long deadlineMillis) {
+    boolean timed = deadlineMillis != NO_DEADLINE;
+    if (size() > maxSize(deadlineMillis)
+        || !resizeMember(valueEnd - start + (timed ? Long.BYTES : 0))) {
+      return false;
+    }
+    bytes.putByte(start, (valueStart - nameStart) | (timed ? FLAG : 0));
+    writeDeadline(deadlineMillis);
+    return true;
+  }
+
+  @Override
+  public void remove() {
+    resizeMember(0);
+    bytes.putShort(0, size() - 1);
+  }
+
+  @Override
+  public long reap(long nowMillis, Runnable dying) {
+    long dueMillis = NEVER;
+    int kept = HEADER_BYTES;
+    for (rewind(); next(); ) {
+      long deadlineMillis = RecordView.orNever(deadlineMillis());
+      if (nowMillis > deadlineMillis) {
+        dying.run();
+        bytes.putShort(0, size() - 1);
+      } else {
+        dueMillis = Math.min(dueMillis, deadlineMillis);
+        bytes.write(kept, bytes, start, end - start);
+        kept += end - start;
+      }
+    }
+    if (size() > 0) { // an empty record is about to go, and not worth moving
+      bytes = key.resize(kept);
+    }
+    return dueMillis;
+  }
+
+  @Override
+  public void rewind() {
+    end = HEADER_BYTES;
+    membersAhead = size();
+  }
+
+  @Override
+  public boolean next() {
+    if (membersAhead == 0) {
+      return false;
+    }
+    membersAhead--;
+    standAt(end);
+    return true;
+  }
+
+  @Override
+  public int seekRandom(RandomGenerator random) {
+    int index = random.nextInt(size());
+    if (knownStarts == 0) {
+      starts[knownStarts++] = HEADER_BYTES;
+    }
+    standAt(starts[Math.min(index, knownStarts - 1)]);
+    while (knownStarts <= index) {
+      starts[knownStarts++] = (char) end;
+      standAt(end);
+    }
+    return start;
+  }
+
+  @Override
+  public Bytes name() {
+    return name.select(bytes, nameStart, valueStart - nameStart);
+  }
+
+  @Override
+  public Bytes value() {
+    return value.select(bytes, valueStart, valueEnd - valueStart);
+  }
+
+  @Override
+  public long deadlineMillis() {
+    return end == valueEnd ? NO_DEADLINE : bytes.getLong(valueEnd);
+  }
+
+  private void standAt(int offset) {
+    int first = bytes.getUnsignedByte(offset);
+    int at = offset + 1;
+    int valueLength = hasValues ? bytes.getUnsignedByte(at++) : 0;
+    if (valueLength >= FLAG) {
+      valueLength = (valueLength & LENGTH_MASK) | bytes.getUnsignedByte(at++) << LENGTH_BITS;
+    }
+    start = offset;
+    nameStart = at;
+    valueStart = at + (first & LENGTH_MASK);
+    valueEnd = valueStart + valueLength;
+    end = valueEnd + (first >> LENGTH_BITS) * Long.BYTES;
+  }
+
+  /** Keeps the member's first bytes, and says whether the record had room. */
+  private boolean resizeMember(int length) {
+    int newEnd = start + length;
+    if (newEnd == end) {
+      return true;
+    }
+    int tail = start == end ? 0 : bytes.length() - end;
+    if (newEnd + tail > Key.MAX_PACKED_BYTES) {
+      return false;
+    }
+    if (newEnd + tail > bytes.length()) {
+      bytes = key.resize(newEnd + tail);
+    }
+    if (tail > 0) {
+      bytes.write(newEnd, bytes, end, tail);
+    }
+    if (newEnd < end) {
+      bytes = key.resize(newEnd + tail);
+    }
+    end = newEnd;
+    knownStarts = 0;
+    return true;
+  }
+
+  private void writeDeadline(long deadlineMillis) {
+    if (deadlineMillis != NO_DEADLINE) {
+      bytes.putLong(valueEnd, deadlineMillis);
+      if (deadlineMillis < key.memberDueMillis()) {
+        key.setMemberDue(deadlineMillis);
+        bytes = key.value();
+      }
+    }
+  }
+
+  private int lengthBytes(int valueLength) {
+    return !hasValues ? 0 : valueLength <= LENGTH_MASK ? 1 : 2;
+  }
+
+  private int maxSize(long deadlineMillis) {
+    boolean timed = deadlineMillis != NO_DEADLINE || key.memberDueMillis() != NEVER;
+    return timed ? MAX_TIMED_FIELDS : starts.length;
+  }
+}

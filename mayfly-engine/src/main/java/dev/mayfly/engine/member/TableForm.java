@@ -1,0 +1,222 @@
+package dev.mayfly.engine.member;
+
+import static dev.mayfly.engine.Key.NO_DEADLINE;
+
+import dev.mayfly.engine.Key;
+import dev.mayfly.engine.bytes.Bytes;
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.index.Reaper;
+import dev.mayfly.engine.index.Walker;
+import dev.mayfly.engine.record.Entry;
+import dev.mayfly.engine.record.Kind;
+import dev.mayfly.engine.record.Storage;
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Members as records in a table of their own, just as keys lie in a database. So the table grows,
+ * shrinks and finds its dead members a segment at a time. The table is the head of the key's value.
+ *
+ * <pre>
+ * notes:  | latest deadline ever set (8) | members with a deadline (4) |
+ * </pre>
+ *
+ * The notes show when all members are dead, so that the key can go at once, however large it is.
+ */
+public final class TableForm implements TimedForm {
+  private static final int LATEST_DEADLINE = 0;
+  private static final int TIMED_MEMBERS = 8;
+
+  private final Entry entry;
+  private final Slice copiedName = new Slice();
+  private final Slice copiedValue = new Slice();
+  private final IntConsumer gather = this::gather;
+  private final Reaper.Action removeDead = this::removeDead;
+  private Runnable dying = () -> {};
+  private @Nullable Key key;
+  private Storage storage;
+  private int table;
+
+  /** A walk takes the members of one segment or bucket at a time. */
+  private int[] batch = {};
+
+  private int batchSize;
+  private int batchIndex;
+  private long nextBatch;
+
+  TableForm(Storage anyStorage) {
+    this.storage = anyStorage;
+    this.entry = new Entry(anyStorage);
+  }
+
+  void open(Key key) {
+    open(key.storage(), key.head());
+    this.key = key;
+  }
+
+  /** Opens a table without its key. */
+  void open(Storage storage, int table) {
+    this.key = null;
+    this.storage = storage;
+    this.table = table;
+  }
+
+  /** Opens a new table with the members of {@code source}, and returns it. */
+  int copy(Form source, Storage to) {
+    open(to, to.index.create());
+    for (source.rewind(); source.next(); ) {
+      find(copiedName.load(source.name()));
+      put(copiedName, copiedValue.load(source.value()), source.deadlineMillis());
+    }
+    return table;
+  }
+
+  @Override
+  public int size() {
+    return storage.index.size(table);
+  }
+
+  @Override
+  public boolean find(Slice name) {
+    return entry.find(storage, table, name);
+  }
+
+  @Override
+  public boolean put(Slice name, Slice value, long deadlineMillis) {
+    boolean large = value.length() > Key.MAX_PACKED_BYTES;
+    int oldRope = entry.exists() && entry.isLarge() ? entry.head() : 0;
+    long oldDeadline = entry.exists() ? entry.deadlineMillis() : NO_DEADLINE;
+    if (large) {
+      int rope = storage.ropes.create(value);
+      entry.store(Kind.MEMBER, true, Integer.BYTES, deadlineMillis).putInt(0, rope);
+    } else {
+      entry.store(Kind.MEMBER, false, value.length(), deadlineMillis).write(0, value);
+    }
+    if (oldRope != 0) {
+      storage.ropes.free(oldRope);
+    }
+    noteDeadline(oldDeadline, deadlineMillis);
+    return true;
+  }
+
+  @Override
+  public boolean setDeadline(long deadlineMillis) {
+    long oldDeadline = entry.deadlineMillis();
+    entry.setDeadline(deadlineMillis);
+    noteDeadline(oldDeadline, deadlineMillis);
+    return true;
+  }
+
+  @Override
+  public void remove() {
+    noteDeadline(entry.deadlineMillis(), NO_DEADLINE);
+    if (entry.isLarge()) {
+      storage.ropes.free(entry.head());
+    }
+    entry.remove();
+  }
+
+  @Override
+  public long reap(long nowMillis, Runnable dying) {
+    this.dying = dying;
+    storage.reaper.reap(table, nowMillis, storage.resolver, removeDead);
+    return storage.index.earliestDue(table);
+  }
+
+  /** Whether some member has no deadline. */
+  public boolean hasLastingMember() {
+    return storage.blocks.getInt(storage.index.notes(table), TIMED_MEMBERS) < size();
+  }
+
+  /** No member has a later deadline than this. */
+  public long latestDeadlineMillis() {
+    return storage.blocks.getLong(storage.index.notes(table), LATEST_DEADLINE);
+  }
+
+  @Override
+  public void rewind() {
+    startBatch();
+    nextBatch = 0;
+  }
+
+  /** Starts a walk of the members in one bucket, and returns the cursor of the next. */
+  long startScan(long cursor) {
+    startBatch();
+    nextBatch = Walker.END;
+    return storage.walker.scan(table, cursor, storage.resolver, gather);
+  }
+
+  @Override
+  public boolean next() {
+    while (batchIndex == batchSize) {
+      if (nextBatch == Walker.END) {
+        return false;
+      }
+      startBatch();
+      nextBatch = storage.walker.sweep(table, nextBatch, storage.resolver, gather);
+    }
+    entry.standOn(storage, table, batch[batchIndex++], 0);
+    return true;
+  }
+
+  @Override
+  public int seekRandom(RandomGenerator random) {
+    long slot = storage.walker.randomSlot(table, random);
+    entry.standOn(storage, table, storage.index.ref(slot), slot);
+    return entry.ref();
+  }
+
+  @Override
+  public Bytes name() {
+    return entry.name();
+  }
+
+  @Override
+  public Bytes value() {
+    return entry.bytes();
+  }
+
+  @Override
+  public long deadlineMillis() {
+    return entry.deadlineMillis();
+  }
+
+  /** The memory of the current member. */
+  long memberFootprint() {
+    return entry.footprint() + (entry.isLarge() ? storage.ropes.footprint(entry.head()) : 0);
+  }
+
+  private void noteDeadline(long fromMillis, long toMillis) {
+    if (fromMillis == toMillis) {
+      return;
+    }
+    int notes = storage.index.notes(table);
+    int change = (fromMillis == NO_DEADLINE ? 1 : 0) - (toMillis == NO_DEADLINE ? 1 : 0);
+    storage.blocks.putInt(
+        notes, TIMED_MEMBERS, storage.blocks.getInt(notes, TIMED_MEMBERS) + change);
+    storage.blocks.putLong(notes, LATEST_DEADLINE, Math.max(latestDeadlineMillis(), toMillis));
+    if (key != null && toMillis != NO_DEADLINE && toMillis < key.memberDueMillis()) {
+      key.setMemberDue(toMillis);
+    }
+  }
+
+  private void removeDead(int ref, long slot) {
+    entry.standOn(storage, table, ref, slot);
+    dying.run();
+    remove();
+  }
+
+  private void startBatch() {
+    batchSize = 0;
+    batchIndex = 0;
+  }
+
+  private void gather(int ref) {
+    if (batchSize == batch.length) {
+      batch = Arrays.copyOf(batch, Math.max(32, 2 * batchSize));
+    }
+    batch[batchSize++] = ref;
+  }
+}

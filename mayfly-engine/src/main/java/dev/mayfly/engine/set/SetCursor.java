@@ -1,0 +1,73 @@
+package dev.mayfly.engine.set;
+
+import static dev.mayfly.engine.Key.NO_DEADLINE;
+import static dev.mayfly.engine.member.Form.NO_VALUE;
+
+import dev.mayfly.engine.Accessor;
+import dev.mayfly.engine.Key;
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.member.MemberCursor;
+import dev.mayfly.engine.record.Kind;
+
+/** The members of a set. */
+public final class SetCursor extends MemberCursor {
+  private final IntegerForm integers;
+  private final Slice numberText = new Slice();
+
+  public SetCursor(Accessor accessor) {
+    super(accessor, Kind.SET);
+    this.integers = new IntegerForm(key);
+  }
+
+  /** Opens a key that is missing or a set. */
+  public SetCursor open(Key key) {
+    attach(key);
+    if (key.exists() && IntegerForm.isFormOf(key)) {
+      integers.open(key);
+      form = integers;
+    }
+    return this;
+  }
+
+  /** Announces a member that is about to be added to a missing key. It only saves time. */
+  public void expect(Slice member) {
+    reserve(member, NO_VALUE, NO_DEADLINE);
+  }
+
+  /** Says whether the member is new. */
+  public boolean add(Slice member) {
+    if (!key.exists() && IntegerForm.accepts(member)) {
+      integers.create(key);
+      form = integers;
+    } else if (!key.exists()) {
+      create();
+    } else if (holdsIntegers() && !IntegerForm.accepts(member)) {
+      spellIntegersOut();
+    }
+    if (form.find(member)) {
+      return false;
+    }
+    store(member, NO_VALUE, NO_DEADLINE);
+    return true;
+  }
+
+  /** Whether this set has the current member of {@code other}. */
+  boolean contains(SetCursor other) {
+    return holdsIntegers() && other.holdsIntegers()
+        ? integers.find(other.integers.number())
+        : find(other.readName());
+  }
+
+  private boolean holdsIntegers() {
+    return form instanceof IntegerForm;
+  }
+
+  private void spellIntegersOut() {
+    long[] numbers = integers.toArray();
+    formatPacked();
+    for (long number : numbers) {
+      form.find(numberText.load(number));
+      store(numberText, NO_VALUE, NO_DEADLINE);
+    }
+  }
+}
