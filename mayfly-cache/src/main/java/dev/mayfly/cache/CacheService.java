@@ -76,6 +76,8 @@ public final class CacheService implements AutoCloseable {
   }
 
   /**
+   * Begins a service with settings of its own.
+   *
    * @param uris the address of a server ({@code redis://} or {@code rediss://}), of Sentinels
    *     ({@code redis-sentinel://host:26379,host2:26379#name}), or of one or more Cluster nodes
    */
@@ -152,8 +154,8 @@ public final class CacheService implements AutoCloseable {
 
   @Override
   public void close() {
-    link.close();
     regions.values().forEach(Region::stopLocalTier);
+    link.close();
     ownPool.shutdown();
   }
 

@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
@@ -13,6 +14,10 @@ import java.util.function.Function;
  * loader thereby sees the caller's transaction and thread-local state.
  */
 final class CallerThread implements Executor {
+  private static final long NEARBY_NANOS = 200_000;
+  private static final AtomicBoolean POLLING = new AtomicBoolean();
+  private static volatile boolean repliesAreQuick;
+
   private final Thread caller = Thread.currentThread();
   private final Queue<Runnable> steps = new ConcurrentLinkedQueue<>();
   private final Executor successor;
@@ -55,8 +60,8 @@ final class CallerThread implements Executor {
       } else if (caller.isInterrupted()) {
         throw new CacheException(
             "Interrupted while waiting for the cache", new InterruptedException());
-      } else if (!result.isDone()) {
-        LockSupport.park(this);
+      } else {
+        pause(result);
       }
     }
     try {
@@ -68,6 +73,32 @@ final class CallerThread implements Executor {
       }
       throw failure instanceof RuntimeException unchecked ? unchecked : wrapper;
     }
+  }
+
+  /**
+   * Waking a parked thread can take as long as a nearby server does to answer. So while answers
+   * come that quickly, one caller in the process at a time yields for a moment before it parks.
+   */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on what yielding does.
+  private void pause(CompletableFuture<?> result) {
+    long start = System.nanoTime();
+    if (repliesAreQuick && POLLING.compareAndSet(false, true)) {
+      while (isIdle(result) && System.nanoTime() - start < NEARBY_NANOS) {
+        Thread.yield();
+      }
+      POLLING.set(false);
+    }
+    while (isIdle(result) && !caller.isInterrupted()) {
+      LockSupport.park(this);
+    }
+    boolean quick = System.nanoTime() - start < NEARBY_NANOS;
+    if (quick != repliesAreQuick) {
+      repliesAreQuick = quick;
+    }
+  }
+
+  private boolean isIdle(CompletableFuture<?> result) {
+    return steps.isEmpty() && !result.isDone();
   }
 
   private void wake() {

@@ -29,6 +29,7 @@ final class Region {
 
   private final String keyPrefix;
   private volatile @Nullable LocalTier local;
+  private @Nullable Tracker tracker;
 
   /** The empty name is for keys outside any cache. */
   Region(
@@ -51,7 +52,8 @@ final class Region {
     if (tier == null) {
       tier = new LocalTier(maxEntries);
       local = tier;
-      new Tracker(link, tier, keyPrefix, tags.keyPrefix(), meters).start();
+      tracker = new Tracker(link, tier, keyPrefix, tags.keyPrefix(), meters);
+      tracker.start();
     }
     return tier;
   }
@@ -72,8 +74,10 @@ final class Region {
     withLocalTier(LocalTier::clear);
   }
 
-  void stopLocalTier() {
-    withLocalTier(LocalTier::stop);
+  synchronized void stopLocalTier() {
+    if (tracker != null) {
+      tracker.stop();
+    }
   }
 
   private void withLocalTier(Consumer<LocalTier> action) {

@@ -161,7 +161,7 @@ interface Topology extends AutoCloseable {
       try {
         connection = client.connect(ByteArrayCodec.INSTANCE);
       } catch (RuntimeException failure) {
-        close();
+        client.shutdown();
         throw failure;
       }
       // Lettuce would connect to each node at its first command, and refuse that command.
@@ -201,6 +201,7 @@ interface Topology extends AutoCloseable {
 
     @Override
     public void close() {
+      connection.close();
       client.shutdown();
     }
   }

@@ -27,6 +27,7 @@ final class Tracker {
   private final String tagPrefix;
   private final Meters meters;
   private final AtomicBoolean checking = new AtomicBoolean();
+  private volatile boolean stopped;
   private volatile Session session = new Session(Set.of());
 
   Tracker(Link link, LocalTier tier, String keyPrefix, String tagPrefix, Meters meters) {
@@ -41,8 +42,13 @@ final class Tracker {
     link.repeat(CHECK_MILLIS, this::check);
   }
 
+  void stop() {
+    stopped = true;
+    session.end();
+  }
+
   private void check() {
-    if (checking.compareAndSet(false, true)) {
+    if (!stopped && checking.compareAndSet(false, true)) {
       Futures.onEnd(
           link.primaries().thenCompose(this::follow),
           failure -> {
@@ -111,7 +117,7 @@ final class Tracker {
     }
 
     synchronized void begin() {
-      if (!ended) {
+      if (!ended && !stopped) {
         tier.start();
       }
     }
@@ -124,7 +130,7 @@ final class Tracker {
         }
         ended = true;
       }
-      for (var connection : connections) {
+      for (var connection : List.copyOf(connections)) {
         if (connections.remove(connection)) {
           connection.closeAsync();
         }
@@ -133,9 +139,6 @@ final class Tracker {
 
     @Override
     public void onRedisDisconnected(RedisChannelHandler<?, ?> connection) {
-      if (connection.isClosed()) {
-        connections.removeIf(connection::equals);
-      }
       end();
     }
   }

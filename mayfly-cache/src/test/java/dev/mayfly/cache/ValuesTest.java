@@ -4,6 +4,7 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lettuce.core.api.sync.RedisCommands;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +70,23 @@ class ValuesTest extends OnEveryDeployment {
     server.rpush(stored("list"), "item");
     assertThat(cache.get("list", key -> tea)).isEqualTo(tea);
     assertThat(cache.get("list")).isEqualTo(tea);
+  }
+
+  @Test
+  void aHitIsOneCommandAndSoIsABulkHitOutsideACluster() {
+    Cache<String> cache = strings(service);
+    List<String> keys = List.of("a", "b", "c");
+    keys.forEach(key -> cache.set(key, "v"));
+    deployment.nodes.forEach(RedisCommands::configResetstat);
+    cache.get("a", NO_LOAD);
+    cache.getAll(keys, missing -> null);
+    long commands =
+        deployment.nodes.stream()
+            .flatMap(node -> node.info("commandstats").lines())
+            .filter(line -> line.matches("cmdstat_(m?get|eval|pttl).*"))
+            .mapToLong(line -> Long.parseLong(line.split("[=,]", 3)[1]))
+            .sum();
+    assertThat(commands).isEqualTo(deployment == Deployment.CLUSTER ? 4 : 2);
   }
 
   @Test
