@@ -61,7 +61,8 @@ final class KeySampler {
       }
       cursor = Replies.text(step.get(0));
       inspect(Replies.list(step.get(1)), found);
-      progress.accept(shareDone + share * Math.min(1, found.size() / Math.min(quota, size)));
+      progress.accept(
+          shareDone + share * Math.min(1, found.size() / Math.min(quota, (double) size)));
     } while (!cursor.equals("0") && found.size() <= quota && elapsedMillis() < stopMillis);
 
     boolean whole = cursor.equals("0");
