@@ -1,5 +1,6 @@
 package dev.mayfly.cache;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -119,7 +120,7 @@ final class Link implements AutoCloseable {
   }
 
   CompletableFuture<List<RedisURI>> primaries() {
-    return Futures.attempt(() -> topology().primaries());
+    return Futures.attempt(() -> completedFuture(topology().primaries()));
   }
 
   /** Opens a RESP3 connection that stays closed once it is lost. */

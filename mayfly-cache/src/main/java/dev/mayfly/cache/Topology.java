@@ -1,7 +1,9 @@
 package dev.mayfly.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisConnectionException;
@@ -15,7 +17,6 @@ import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.masterreplica.MasterReplica;
 import io.lettuce.core.output.ArrayOutput;
 import io.lettuce.core.protocol.CommandType;
 import io.lettuce.core.sentinel.api.StatefulRedisSentinelConnection;
@@ -30,7 +31,7 @@ interface Topology extends AutoCloseable {
   RedisClusterAsyncCommands<byte[], byte[]> commands();
 
   /** The servers that take writes now. */
-  CompletableFuture<List<RedisURI>> primaries();
+  List<RedisURI> primaries();
 
   /** Whether the keys of one command must share a slot. */
   default boolean isSharded() {
@@ -83,6 +84,7 @@ interface Topology extends AutoCloseable {
     return RedisURI.Builder.redis(host, port)
         .withAuthentication(seed)
         .withSsl(seed)
+        .withDatabase(seed.getDatabase())
         .withTimeout(seed.getTimeout())
         .build();
   }
@@ -95,8 +97,8 @@ interface Topology extends AutoCloseable {
     }
 
     @Override
-    public CompletableFuture<List<RedisURI>> primaries() {
-      return completedFuture(List.of(uri));
+    public List<RedisURI> primaries() {
+      return List.of(uri);
     }
 
     @Override
@@ -105,41 +107,77 @@ interface Topology extends AutoCloseable {
     }
   }
 
+  /** Asks Sentinel again and again, so that no missed announcement leaves it on an old primary. */
   final class Sentinels implements Topology {
+    private static final long POLL_MILLIS = 250;
+
+    private final RedisClient client;
     private final RedisURI uri;
-    private final StatefulRedisConnection<byte[], byte[]> connection;
     private final StatefulRedisSentinelConnection<String, String> sentinel;
+    private volatile Standalone primary;
+    private volatile boolean closed;
 
     private Sentinels(RedisClient client, RedisURI uri) {
+      this.client = client;
       this.uri = uri;
       sentinel = client.connectSentinel(uri);
       try {
-        connection = MasterReplica.connect(client, ByteArrayCodec.INSTANCE, uri);
+        primary = askForPrimary().thenCompose(this::connect).join();
       } catch (RuntimeException failure) {
         sentinel.close();
         throw failure;
       }
+      poll();
     }
 
     @Override
     public RedisClusterAsyncCommands<byte[], byte[]> commands() {
-      return connection.async();
+      return primary.commands();
     }
 
     @Override
-    public CompletableFuture<List<RedisURI>> primaries() {
-      return sentinel
-          .async()
-          .getMasterAddrByName(uri.getSentinelMasterId())
-          .thenApply(InetSocketAddress.class::cast)
-          .thenApply(primary -> List.of(sibling(uri, primary.getHostString(), primary.getPort())))
-          .toCompletableFuture();
+    public List<RedisURI> primaries() {
+      return primary.primaries();
     }
 
     @Override
     public void close() {
-      connection.close();
+      closed = true;
+      primary.close();
       sentinel.close();
+    }
+
+    private void poll() {
+      if (!closed) {
+        Futures.onEnd(
+            askForPrimary().thenCompose(this::follow),
+            failure ->
+                CompletableFuture.delayedExecutor(POLL_MILLIS, MILLISECONDS, Runnable::run)
+                    .execute(this::poll));
+      }
+    }
+
+    private CompletableFuture<RedisURI> askForPrimary() {
+      String name = uri.getSentinelMasterId();
+      return Futures.attempt(() -> sentinel.async().getMasterAddrByName(name))
+          .thenApply(
+              address ->
+                  (InetSocketAddress) requireNonNull(address, "Sentinel does not know " + name))
+          .thenApply(address -> sibling(uri, address.getHostString(), address.getPort()));
+    }
+
+    private CompletableFuture<Void> follow(RedisURI named) {
+      Standalone old = primary;
+      return named.equals(old.uri)
+          ? completedFuture(null)
+          : connect(named)
+              .thenAccept(next -> primary = next)
+              .thenCompose(done -> old.connection.closeAsync());
+    }
+
+    private CompletableFuture<Standalone> connect(RedisURI node) {
+      return Futures.attempt(() -> client.connectAsync(ByteArrayCodec.INSTANCE, node))
+          .thenApply(connection -> new Standalone(connection, node));
     }
   }
 
@@ -165,11 +203,8 @@ interface Topology extends AutoCloseable {
         throw failure;
       }
       // Lettuce would connect to each node at its first command, and refuse that command.
-      primaries()
-          .thenCompose(
-              nodes ->
-                  Futures.each(
-                      nodes, node -> connection.getConnectionAsync(node.getHost(), node.getPort())))
+      Futures.each(
+              primaries(), node -> connection.getConnectionAsync(node.getHost(), node.getPort()))
           .exceptionally(oneIsDown -> List.of())
           .join();
     }
@@ -180,12 +215,11 @@ interface Topology extends AutoCloseable {
     }
 
     @Override
-    public CompletableFuture<List<RedisURI>> primaries() {
-      return completedFuture(
-          connection.getPartitions().stream()
-              .filter(node -> node.getRole().isUpstream() && !node.hasNoSlots())
-              .map(node -> sibling(seed, node.getUri().getHost(), node.getUri().getPort()))
-              .toList());
+    public List<RedisURI> primaries() {
+      return connection.getPartitions().stream()
+          .filter(node -> node.getRole().isUpstream() && !node.hasNoSlots())
+          .map(node -> sibling(seed, node.getUri().getHost(), node.getUri().getPort()))
+          .toList();
     }
 
     @Override

@@ -160,7 +160,6 @@ class OutageTest {
             service.cache("c", String.class, LIFETIME, options -> options.localTier(10));
         cache.set("a", "before");
         var admin = Deployment.connect(sentinel.port());
-        Deployment.run(admin, "SENTINEL", "DEBUG", "INFO-PERIOD", 50, "PING-PERIOD", 200);
         Eventually.until("Sentinel begins a failover", () -> failOver(admin));
         Eventually.until(
             "the replica is promoted", () -> promoted.info("replication").contains("role:master"));
