@@ -1,6 +1,7 @@
 package dev.mayfly.engine.zset;
 
 import dev.mayfly.engine.memory.Blocks;
+import dev.mayfly.engine.memory.Toucher;
 
 /**
  * The layout of a tree's inner nodes, and the changes that keep them balanced.
@@ -66,6 +67,13 @@ final class Branches {
       index++;
     }
     return index;
+  }
+
+  /** Queues the links that a climb from {@code node} reads first. Needs no lock. */
+  static void prefetchParent(Blocks blocks, int node, Toucher toucher) {
+    for (int offset = 0; offset < FLOORS; offset += Leaf.LINE_BYTES) {
+      toucher.addBlock(blocks, parent(blocks, node), offset);
+    }
   }
 
   /** How many entries of the tree lie before those under {@code node}. */

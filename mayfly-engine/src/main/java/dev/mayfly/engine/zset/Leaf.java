@@ -29,7 +29,7 @@ final class Leaf {
   /** Blocks grow and shrink in such steps, so that few changes copy the leaf. */
   private static final int STEP_BYTES = 256;
 
-  private static final int LINE_BYTES = 64;
+  static final int LINE_BYTES = 64;
 
   final Run run = new Run();
   int handle;
@@ -51,8 +51,17 @@ final class Leaf {
   /** Queues the lines in which {@link #standOn} will look for a reference. */
   static void prefetchHead(Blocks blocks, int ref, Toucher toucher) {
     for (int offset = 0; offset < STEP_BYTES - LINE_BYTES + 1; offset += LINE_BYTES) {
-      toucher.addBlock(blocks, ref >>> MARK_BITS, offset);
+      toucher.addBlock(blocks, leafOf(ref), offset);
     }
+  }
+
+  /** Queues the entry of a reference, once its head is in the cache. */
+  static void prefetchEntry(Blocks blocks, int ref, Toucher toucher) {
+    Run.prefetchCell(blocks, leafOf(ref), RUN, ref & (MAX_ENTRIES - 1), toucher);
+  }
+
+  static int leafOf(int ref) {
+    return ref >>> MARK_BITS;
   }
 
   Leaf open(Storage storage, int leaf) {
@@ -62,14 +71,8 @@ final class Leaf {
   }
 
   Leaf standOn(Storage storage, int ref) {
-    position = open(storage, ref >>> MARK_BITS).run.findMark(ref & (MAX_ENTRIES - 1), 0);
+    position = open(storage, leafOf(ref)).run.findMark(ref & (MAX_ENTRIES - 1), 0);
     return this;
-  }
-
-  /** Queues both ends of the entry at the position. */
-  void prefetchEntry(Blocks blocks, Toucher toucher) {
-    toucher.addBlock(blocks, handle, RUN + run.offsetOf(position));
-    toucher.addBlock(blocks, handle, RUN + run.offsetOf(position + 1) - 1);
   }
 
   /** Queues the whole leaf. */

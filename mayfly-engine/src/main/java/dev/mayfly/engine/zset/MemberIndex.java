@@ -131,7 +131,7 @@ final class MemberIndex implements Resolver {
 
   private void prefetchAnnounced() {
     for (int i = 0; i < announcedCount; i++) {
-      probe.standOn(storage(), announced[i]).prefetchEntry(storage().blocks, toucher);
+      Leaf.prefetchEntry(storage().blocks, announced[i], toucher);
     }
     announcedCount = 0;
     toucher.touch();

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.memory.Blocks;
 import dev.mayfly.engine.memory.RopeView;
 import dev.mayfly.engine.memory.Ropes;
 import dev.mayfly.engine.memory.Span;
+import dev.mayfly.engine.memory.Toucher;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +63,24 @@ final class Run {
     whole.putShort(offset + LENGTH, EMPTY_BYTES);
   }
 
+  /** Queues the cell with a mark in a run at {@code offset} in a block. Needs no lock. */
+  static void prefetchCell(Blocks blocks, int block, int offset, int mark, Toucher toucher) {
+    int count = blocks.getUnsignedByte(block, offset + COUNT);
+    for (int position = 0; position < count; position += Long.BYTES) {
+      long hits = bytesEqualTo(mark, blocks.getLong(block, offset + MARKS + position));
+      if (hits != 0) {
+        int found = position + Long.numberOfTrailingZeros(hits) / Byte.SIZE;
+        int ends = blocks.getInt(block, offset + MARKS + count + (found - 1) * Short.BYTES);
+        int cells = offset + MARKS + count * MARK_AND_END_BYTES;
+        int start = found == 0 ? 0 : ends & END_MASK;
+        int last = cells + ((ends >>> Short.SIZE) & END_MASK) - 1;
+        toucher.addBlock(blocks, block, Math.min(cells + start, Blocks.MAX_BYTES - 1));
+        toucher.addBlock(blocks, block, Math.min(last, Blocks.MAX_BYTES - 1));
+        return;
+      }
+    }
+  }
+
   /** Views the run that starts at {@code offset} and may grow to the end of {@code whole}. */
   Run open(Span whole, int offset, Ropes ropes) {
     this.ropes = ropes;
@@ -91,11 +111,9 @@ final class Run {
 
   /** The first position from {@code from} on that has {@code mark}, or -1. */
   int findMark(int mark, int from) {
-    long pattern = mark * EACH_BYTE;
     long wanted = -1L << ((MARKS + from) % Long.BYTES * Byte.SIZE);
     for (int at = (MARKS + from) & -Long.BYTES; at < MARKS + count; at += Long.BYTES) {
-      long word = span.getLong(at) ^ pattern;
-      long hits = ~(((word & LOW_BITS) + LOW_BITS) | word | LOW_BITS) & wanted;
+      long hits = bytesEqualTo(mark, span.getLong(at)) & wanted;
       if (hits != 0) {
         int position = at + Long.numberOfTrailingZeros(hits) / Byte.SIZE - MARKS;
         return position < count ? position : -1;
@@ -138,11 +156,6 @@ final class Run {
     return hasLongMember(position)
         ? ropeOf(position).compare(member)
         : span.compare(offsetOf(position), memberBytes(position), member);
-  }
-
-  /** Where the cell starts in the run. */
-  int offsetOf(int position) {
-    return cells() + start(position);
   }
 
   int countBefore(Bound bound) {
@@ -267,6 +280,12 @@ final class Run {
             : (long) score << (Long.SIZE - bits) | (span.getLong(at) & -1L >>> bits));
   }
 
+  /** The high bit of each byte of {@code word} that is {@code mark}. */
+  private static long bytesEqualTo(int mark, long word) {
+    long differences = word ^ (mark * EACH_BYTE);
+    return ~(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
+  }
+
   private static int widthOf(double score) {
     long whole = (long) score;
     int bits = Long.SIZE + 1 - Long.numberOfLeadingZeros(whole ^ (whole >> (Long.SIZE - 1)));
@@ -288,6 +307,10 @@ final class Run {
   private int memberBytes(int position) {
     int end = end(position);
     return (end & END_MASK) - widthIn(end) - start(position);
+  }
+
+  private int offsetOf(int position) {
+    return cells() + start(position);
   }
 
   private int start(int position) {

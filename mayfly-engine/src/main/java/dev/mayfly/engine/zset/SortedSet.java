@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@link #find} and {@link #seek} put the cursor on an entry, and any change leaves it nowhere.
  * A missing key is an empty set: the first entry creates the key, and the last takes it along.
- *
- * <p>A set can also be a draft that belongs to no key, so that a result is gathered off the heap.
  */
 public final class SortedSet {
   static final int MAX_PACKED_ENTRIES = 128;
@@ -28,15 +26,9 @@ public final class SortedSet {
   private final Run run = cursor.run;
   private final Tree tree = new Tree(cursor);
   private final Bound bound = new Bound();
-  private final Span draftSpan = new Span();
   private final Slice memberCopy = new Slice();
   private @Nullable Storage storage;
-
-  /** Null in a draft. */
   private @Nullable Key key;
-
-  /** The block that holds a packed draft. */
-  private int draftBlock;
 
   /** The tree's head, or 0 while the set is packed or empty. */
   private int head;
@@ -59,37 +51,6 @@ public final class SortedSet {
       size = run.open(key.value(), 0, key.storage().ropes).count();
     }
     return this;
-  }
-
-  /** Starts an empty draft in a locked shard. It ends with {@link #saveAs} or {@link #discard}. */
-  public SortedSet openDraft(Storage storage) {
-    this.key = null;
-    this.storage = storage;
-    head = 0;
-    size = 0;
-    return this;
-  }
-
-  /** Makes a draft that is not empty the value of a key in the draft's shard, with no deadline. */
-  public void saveAs(Key target) {
-    if (head != 0) {
-      target.storeLarge(Kind.ZSET, head, Key.NO_DEADLINE);
-      head = 0;
-    } else {
-      target.store(Kind.ZSET, run.length(), Key.NO_DEADLINE).write(0, draftSpan, 0, run.length());
-    }
-    discard();
-  }
-
-  /** Frees whatever a draft still holds. */
-  public void discard() {
-    boolean gone = head == 0;
-    while (!gone) {
-      gone = tree.open(storage(), head).freeSome();
-    }
-    freeDraftBlock();
-    head = 0;
-    size = 0;
   }
 
   public int size() {
@@ -237,8 +198,8 @@ public final class SortedSet {
   /** Removes one or more entries that exist, from {@code rank} up. */
   public void removeRange(int rank, int entries) {
     size -= entries;
-    if (size == 0 && key != null) {
-      key.delete();
+    if (size == 0) {
+      requireNonNull(key).delete();
       head = 0;
     } else if (head != 0) {
       tree.removeRange(rank, entries);
@@ -248,9 +209,10 @@ public final class SortedSet {
     }
   }
 
-  /** Opens a tree that belongs to no key, or to one that will not be changed. */
+  /** Opens a tree for reading, without its key. */
   SortedSet openTree(Storage storage, int head) {
-    openDraft(storage).openTree(head);
+    this.storage = storage;
+    openTree(head);
     return this;
   }
 
@@ -287,13 +249,8 @@ public final class SortedSet {
   }
 
   private void resizePacked(int length) {
-    Span value;
-    if (key == null) {
-      draftBlock = draftBlock != 0 ? draftBlock : storage().blocks.allocate(Key.MAX_PACKED_BYTES);
-      value = storage().blocks.open(draftBlock, draftSpan);
-    } else {
-      value = key.exists() ? key.resize(length) : key.store(Kind.ZSET, length, Key.NO_DEADLINE);
-    }
+    Key key = requireNonNull(this.key);
+    Span value = key.exists() ? key.resize(length) : key.store(Kind.ZSET, length, Key.NO_DEADLINE);
     if (size == 0) {
       Run.format(value, 0);
     }
@@ -302,21 +259,13 @@ public final class SortedSet {
 
   private void unpack() {
     int large = copyToTree(storage());
-    if (key == null) {
-      freeDraftBlock();
-    } else if (key.exists()) {
+    Key key = requireNonNull(this.key);
+    if (key.exists()) {
       key.setHead(large);
     } else {
       key.storeLarge(Kind.ZSET, large, Key.NO_DEADLINE);
     }
     openTree(large);
-  }
-
-  private void freeDraftBlock() {
-    if (draftBlock != 0) {
-      storage().blocks.free(draftBlock);
-      draftBlock = 0;
-    }
   }
 
   private static int markOf(Slice member) {

@@ -3,7 +3,6 @@ package dev.mayfly.engine.zset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.mayfly.engine.Key;
 import dev.mayfly.engine.TestStore;
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
@@ -122,18 +121,11 @@ class SortedSetTest {
 
   @ParameterizedTest
   @CsvSource({"5", "2000"})
-  void draftsAreSavedCopiedOrDiscarded(int size) {
-    for (boolean saved : new boolean[] {true, false}) {
-      Key target = store.write("z");
-      set.openDraft(target.storage());
-      for (int i = 0; i < size; i++) {
-        set.put(Slice.of("m" + i), i);
-        putInModel("m" + i, i);
-      }
-      if (saved) {
-        set.saveAs(target);
-      }
-      set.discard();
+  void isCopiedWithinAndAcrossShards(int size) {
+    set.open(store.write("z"));
+    for (int i = 0; i < size; i++) {
+      set.put(Slice.of("m" + i), i);
+      putInModel("m" + i, i);
     }
     for (String copy : List.of("a", "b", "c", "d")) {
       store.write(copy).copyFrom(store.read("z"));
