@@ -22,4 +22,9 @@ public enum Intent {
     this.counts = counts;
     this.changes = changes;
   }
+
+  /** Whether the lookup counts as a hit or a miss. */
+  public boolean isCounted() {
+    return counts;
+  }
 }

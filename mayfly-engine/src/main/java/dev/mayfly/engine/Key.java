@@ -27,6 +27,7 @@ public final class Key {
   private final Accessor accessor;
   private Shard shard;
   private int database;
+  private boolean created;
 
   Key(Accessor accessor, Shard anyShard) {
     this.accessor = accessor;
@@ -37,6 +38,7 @@ public final class Key {
   boolean find(Shard shard, int database, Slice name) {
     this.shard = shard;
     this.database = database;
+    this.created = false;
     return entry.find(shard.storage, shard.table(database), name);
   }
 
@@ -69,6 +71,13 @@ public final class Key {
 
   public boolean exists() {
     return entry.exists();
+  }
+
+  /** Whether the key was created through this handle since that was last asked. */
+  public boolean takeCreated() {
+    boolean was = created;
+    created = false;
+    return was;
   }
 
   public Kind kind() {
@@ -205,6 +214,7 @@ public final class Key {
     entry.setAccess(accessor.accessForNewKey(this));
     shard.deadlineChanged(database, NO_DEADLINE, deadlineMillis);
     shard.countKeys(1);
+    created = true;
     return value;
   }
 }

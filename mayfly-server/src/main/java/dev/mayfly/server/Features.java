@@ -1,0 +1,41 @@
+package dev.mayfly.server;
+
+import dev.mayfly.server.clients.ClientCommands;
+import dev.mayfly.server.clients.ConnectionCommands;
+import dev.mayfly.server.core.Core;
+import dev.mayfly.server.info.InfoCommand;
+import dev.mayfly.server.info.MemoryCommands;
+import dev.mayfly.server.info.ServerCommands;
+import dev.mayfly.server.keys.DatabaseCommands;
+import dev.mayfly.server.keys.DeadlineCommands;
+import dev.mayfly.server.keys.KeyCommands;
+import dev.mayfly.server.keys.ObjectCommands;
+import dev.mayfly.server.pubsub.PubSubCommands;
+import dev.mayfly.server.strings.CounterCommands;
+import dev.mayfly.server.strings.SetCommands;
+import dev.mayfly.server.strings.StringCommands;
+import dev.mayfly.server.transactions.TransactionCommands;
+
+/** Everything that a server can do. A feature comes after those whose services it uses. */
+final class Features {
+  private Features() {}
+
+  static void install(Core core) {
+    InfoCommand.install(core);
+    MemoryCommands.install(core);
+    ServerCommands.install(core);
+    ConnectionCommands.install(core);
+    ClientCommands.install(core);
+    PubSubCommands.install(core);
+    TransactionCommands.install(core);
+
+    KeyCommands.install(core);
+    DeadlineCommands.install(core);
+    DatabaseCommands.install(core);
+    ObjectCommands.install(core);
+
+    SetCommands.install(core);
+    StringCommands.install(core);
+    CounterCommands.install(core);
+  }
+}

@@ -1,0 +1,400 @@
+package dev.mayfly.server.core;
+
+import dev.mayfly.engine.Accessor;
+import dev.mayfly.engine.Databases;
+import dev.mayfly.engine.Key;
+import dev.mayfly.engine.Observer;
+import dev.mayfly.engine.Store;
+import dev.mayfly.engine.evict.Evictor;
+import dev.mayfly.engine.evict.Evictor.Room;
+import dev.mayfly.engine.memory.MemoryExhaustedException;
+import dev.mayfly.engine.memory.PagePool;
+import dev.mayfly.server.resp.Args;
+import dev.mayfly.server.resp.Reply;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs commands for one thread: checks, makes room, locks, calls the handler, logs and unlocks. It
+ * is also the one point that every change passes, expiry and eviction included.
+ *
+ * <p>It never waits for long. When a lock or room cannot be had promptly, {@link #dispatch} returns
+ * false with nothing done, and the caller tries again after serving others.
+ */
+public final class Dispatcher implements Observer, AutoCloseable {
+  public static final int ALL_DATABASES = -1;
+
+  /** Unwinds a handler so that room can be made while no lock is held. */
+  private static final class NeedsRoom extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    NeedsRoom() {
+      super(null, null, false, false);
+    }
+  }
+
+  private final Core core;
+  private final Store store;
+  private final Accessor accessor;
+  private final Evictor evictor;
+  private final Databases databases;
+  private final Tally tally;
+  private final Stopwatch stopwatch;
+  private final Call outermost;
+  private final Effects effects = new Effects();
+  private final ArrayDeque<Runnable> outbox = new ArrayDeque<>();
+  private @Nullable Object[] locals = {};
+  private @Nullable Call running;
+  private Runnable pump = () -> {};
+  private boolean draining;
+
+  public Dispatcher(Core core) {
+    this.core = core;
+    this.store = core.store();
+    this.accessor = new Accessor(store, this);
+    this.evictor = new Evictor(accessor);
+    this.databases = new Databases(accessor);
+    this.tally = core.stats().enrol(accessor.counts());
+    this.stopwatch = new Stopwatch(core, tally);
+    this.outermost = new Call(this, accessor, null);
+  }
+
+  public Core core() {
+    return core;
+  }
+
+  public Accessor accessor() {
+    return accessor;
+  }
+
+  public Evictor evictor() {
+    return evictor;
+  }
+
+  public Databases databases() {
+    return databases;
+  }
+
+  public Tally tally() {
+    return tally;
+  }
+
+  /** The innermost call that is running; none during background expiry or eviction. */
+  public @Nullable Call running() {
+    return running;
+  }
+
+  @SuppressWarnings("unchecked") // only the local's own maker fills its place
+  public <T> T local(Local<T> local) {
+    if (local.index >= locals.length) {
+      locals = Arrays.copyOf(locals, local.index + 1);
+    }
+    Object value = locals[local.index];
+    if (value == null) {
+      value = local.maker.apply(this);
+      locals[local.index] = value;
+    }
+    return (T) value;
+  }
+
+  /** Reads the clocks, before one session's requests. Returns the time. */
+  public long beginBatch() {
+    return stopwatch.start();
+  }
+
+  /** To be called while the last request's arguments are still valid. */
+  public void endBatch() {
+    stopwatch.stop();
+  }
+
+  /**
+   * Runs a request, or replies why not, and says whether it did either.
+   *
+   * @param found what {@link CommandTable#find} gave for it
+   */
+  public boolean dispatch(Session session, @Nullable Command found, Args args, Reply reply) {
+    boolean done = true;
+    try {
+      Call call = outermost.begin(session, CommandTable.check(found, args), args, reply);
+      session.lastCommand = found;
+      done = admits(call) && queueOrRun(call);
+    } catch (CommandError refusal) {
+      refuse(session, found, refusal, reply);
+    }
+    if (!outbox.isEmpty()) {
+      drainOutbox();
+    }
+    return done;
+  }
+
+  /**
+   * Runs a command inside the running one, whose locks must cover its keys.
+   *
+   * @throws CommandError if the call is refused or fails, before it has replied
+   */
+  public void dispatchNested(Call parent, Session session, Command command, Args args, Reply reply) {
+    Call call = parent.child().begin(session, command, args, reply);
+    try {
+      CommandTable.check(command, args);
+      passesGates(call);
+    } catch (CommandError refusal) {
+      tally.countRejected(command, refusal);
+      throw refusal;
+    }
+    long start = System.nanoTime();
+    try {
+      execute(call);
+    } catch (CommandError failure) {
+      tally.countFailed(command, failure);
+      throw failure;
+    } finally {
+      stopwatch.report(session, command, args, 1, System.nanoTime() - start);
+    }
+  }
+
+  /** Has something done once this thread holds no lock, and before it runs its next command. */
+  public void afterUnlock(Runnable task) {
+    outbox.add(task);
+  }
+
+  /** Runs the tasks given to {@link #afterUnlock}. They may dispatch, and add more. */
+  public void drainOutbox() {
+    if (draining) {
+      return;
+    }
+    draining = true;
+    try {
+      for (Runnable task = outbox.poll(); task != null; task = outbox.poll()) {
+        task.run();
+      }
+    } finally {
+      draining = false;
+    }
+  }
+
+  /** Lets the thread's other clients be served, from inside a command that has run for long. */
+  public void serveOthers() {
+    pump.run();
+  }
+
+  public void setPump(Runnable pump) {
+    this.pump = pump;
+  }
+
+  public boolean logs() {
+    return core.log() != null;
+  }
+
+  /** What will be logged when the outermost command ends, or on {@link #commitEffects}. */
+  public Effects effects() {
+    return effects;
+  }
+
+  /** Hands the effects to the log, unless a command is running. The locks must still be held. */
+  public void commitEffects() {
+    if (effects.count() > 0 && running == null) {
+      Effects.Log log = core.log();
+      if (log != null) {
+        log.append(effects);
+      }
+      effects.clear();
+    }
+  }
+
+  /** The point that every change to a key passes. Handlers reach it by {@link Call#changed}. */
+  public void changed(Key key, Event event) {
+    tally.changes++;
+    boolean created = key.takeCreated();
+    for (ChangeListener listener : core.changeListeners.all()) {
+      if (created) {
+        listener.noticed(this, key, Event.NEW);
+      }
+      listener.changed(this, key, event);
+    }
+  }
+
+  public void noticed(Key key, Event event) {
+    for (ChangeListener listener : core.changeListeners.all()) {
+      listener.noticed(this, key, event);
+    }
+  }
+
+  /** Empties a database, or {@link #ALL_DATABASES}. Every shard must be locked. */
+  public void flush(int database) {
+    tally.changes += database == ALL_DATABASES ? store.keys() : databases.size(database);
+    for (ChangeListener listener : core.changeListeners.all()) {
+      listener.flushing(this, database);
+    }
+    if (database == ALL_DATABASES) {
+      databases.flushAll();
+    } else {
+      databases.flush(database);
+    }
+  }
+
+  /** Every shard must be locked. */
+  public void swap(int first, int second) {
+    tally.changes++;
+    for (ChangeListener listener : core.changeListeners.all()) {
+      listener.swapping(this, first, second);
+    }
+    databases.swap(first, second);
+  }
+
+  @Override
+  public void beforeChange(Key key) {
+    for (ChangeListener listener : core.changeListeners.all()) {
+      listener.beforeChange(this, key);
+    }
+  }
+
+  @Override
+  public void removing(Key key, Removal cause) {
+    if (logs()) {
+      effects.begin(key.database()).add("DEL").add(key.name());
+    }
+    changed(key, cause == Removal.EXPIRED ? Event.EXPIRED : Event.EVICTED);
+    commitEffects();
+  }
+
+  /** Hands its counts over to the server's totals. */
+  @Override
+  public void close() {
+    core.stats().retire(tally);
+  }
+
+  void reserve(Call call, long bytes) {
+    if (bytes <= Math.max(PagePool.PAGE_BYTES, call.reservedBytes) || call.session().replaying || evictor.hasRoom(bytes)) {
+      return;
+    }
+    if (call.parent() == null) {
+      call.reservedBytes = bytes;
+      throw new NeedsRoom();
+    }
+    // Nothing may be evicted under a transaction or script, so room is made right after it.
+    if (!evictor.couldMakeRoom(bytes)) {
+      throw CommandError.outOfMemory();
+    }
+    afterUnlock(() -> evictor.makeRoom(0, stopwatch.clockMillis()));
+  }
+
+  private boolean admits(Call call) {
+    Session session = call.session();
+    Command command = call.command();
+    if (!session.authenticated && !command.has(Flag.NO_AUTH) && core.needsPassword()) {
+      throw new CommandError("NOAUTH Authentication required.");
+    }
+    if (session.transaction != null && command.has(Flag.NO_MULTI)) {
+      throw CommandError.of("Command '" + command.name() + "' not allowed inside a transaction");
+    }
+    if (session.subscribed && !session.resp3 && !command.has(Flag.WHILE_SUBSCRIBED)) {
+      throw CommandError.of(
+          "Can't execute '" + command.name()
+              + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context");
+    }
+    return passesGates(call);
+  }
+
+  private boolean passesGates(Call call) {
+    boolean admitted = true;
+    for (Gate gate : core.gates.all()) {
+      admitted &= call.session().replaying || gate.admits(call);
+    }
+    return admitted;
+  }
+
+  private boolean queueOrRun(Call call) {
+    Command command = call.command();
+    Session session = call.session();
+    if (!makesRoom(call, command.demandOf(call))) {
+      return false;
+    }
+    Transaction transaction = session.transaction;
+    if (transaction != null && !command.has(Flag.NOT_QUEUED)) {
+      transaction.add(command, call.args(), store);
+      call.reply().status("QUEUED");
+      return true;
+    }
+    stopwatch.before(command);
+    while (accessor.tryLock(command.shardsOf(call, store), stopwatch.clockMillis())) {
+      if (runAndUnlock(call)) {
+        stopwatch.after(session, command, call.args());
+        return true;
+      }
+      if (!makesRoom(call, call.reservedBytes)) {
+        break;
+      }
+      if (call.outOfMemory) {
+        throw CommandError.outOfMemory();
+      }
+    }
+    return false;
+  }
+
+  private boolean makesRoom(Call call, long bytes) {
+    if (bytes == Command.NO_DEMAND || call.session().replaying) {
+      return true;
+    }
+    Room room = evictor.makeRoom(bytes, stopwatch.clockMillis());
+    call.outOfMemory = room == Room.REFUSED;
+    if (call.outOfMemory && call.command().has(Flag.DENYOOM)) {
+      throw CommandError.outOfMemory();
+    }
+    return room != Room.LATER;
+  }
+
+  /** Says whether the command ran, and did not ask for room instead. */
+  private boolean runAndUnlock(Call call) {
+    Session session = call.session();
+    accessor.setRecordsAccess(!session.noTouch);
+    accessor.setSeesDeadKeys(session.replaying);
+    try {
+      execute(call);
+      return true;
+    } catch (CommandError failure) {
+      tally.countFailed(call.command(), failure);
+      call.reply().error(failure.text());
+      return true;
+    } catch (NeedsRoom restart) {
+      tally.calls[call.command().id]--;
+      return false;
+    } finally {
+      commitEffects();
+      accessor.setSeesDeadKeys(false);
+      accessor.unlock();
+    }
+  }
+
+  private void execute(Call call) {
+    Command command = call.command();
+    running = call;
+    tally.calls[command.id]++;
+    try {
+      command.handler.run(call);
+    } catch (MemoryExhaustedException exhausted) {
+      throw CommandError.outOfMemory();
+    } finally {
+      if (call.changedData && !call.gaveEffects && logs()) {
+        effects.begin(call.database()).add(call.args(), 0, call.argc());
+      }
+      for (Consumer<Call> hook : core.afterCall.all()) {
+        hook.accept(call);
+      }
+      running = call.parent();
+    }
+  }
+
+  private void refuse(Session session, @Nullable Command command, CommandError refusal, Reply reply) {
+    CommandError error = refusal;
+    if (command != null && command.name().equals("exec")) {
+      session.endTransaction();
+      error = new CommandError("EXECABORT Transaction discarded because of: " + refusal.text().replaceFirst("^ERR ", ""));
+    } else if (session.transaction != null) {
+      session.transaction.spoil();
+    }
+    tally.countRejected(command, error);
+    reply.error(error.text());
+  }
+}

@@ -1,0 +1,67 @@
+package dev.mayfly.server.core;
+
+import dev.mayfly.server.config.Config;
+import dev.mayfly.server.config.Settings;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The clients of a server. Thread-safe. */
+public final class Sessions {
+  private final Config config;
+  private final InstantSource clock;
+  private final ConcurrentSkipListMap<Long, Session> byId = new ConcurrentSkipListMap<>();
+  private final AtomicLong lastId = new AtomicLong();
+  private final AtomicInteger count = new AtomicInteger();
+
+  Sessions(Config config, InstantSource clock) {
+    this.config = config;
+    this.clock = clock;
+  }
+
+  /** A session that CLIENT LIST shows. */
+  public Session open(Link link) {
+    Session session = openUnlisted(link);
+    session.authenticated = config.get(Settings.REQUIREPASS).isEmpty();
+    byId.put(session.id, session);
+    count.incrementAndGet();
+    return session;
+  }
+
+  /** A session for the server's own use, which needs no password. */
+  public Session openUnlisted(Link link) {
+    Session session = new Session(lastId.incrementAndGet(), link, clock.millis(), bufferLimitBytes());
+    session.authenticated = true;
+    return session;
+  }
+
+  /** To be called on the session's own thread, while it holds no lock. */
+  public void close(Session session) {
+    session.kill();
+    if (byId.remove(session.id) != null) {
+      count.decrementAndGet();
+    }
+    session.detachAll();
+  }
+
+  public @Nullable Session byId(long id) {
+    return byId.get(id);
+  }
+
+  /** In the order of their arrival. */
+  public Collection<Session> all() {
+    return byId.values();
+  }
+
+  public int count() {
+    return count.get();
+  }
+
+  /** What the buffers of all clients together may hold. */
+  public long bufferLimitBytes() {
+    return config.get(Settings.MAXMEMORY_CLIENTS).bytes(config.get(Settings.MAXMEMORY));
+  }
+}

@@ -1,0 +1,101 @@
+package dev.mayfly.server.core;
+
+import dev.mayfly.engine.Accessor;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Counts that one thread keeps without synchronizing, or a sum of such. */
+public final class Tally {
+  /** Scripts can invent error codes, so only this many are told apart. */
+  private static final int MAX_ERROR_CODES = 128;
+
+  public final Accessor.Counts keys;
+  public long changes;
+  public long errors;
+  public long bytesReceived;
+  public long bytesSent;
+
+  final long[] calls = new long[CommandTable.MAX_COMMANDS];
+  final long[] nanos = new long[CommandTable.MAX_COMMANDS];
+  private final long[] rejected = new long[CommandTable.MAX_COMMANDS];
+  private final long[] failed = new long[CommandTable.MAX_COMMANDS];
+  private final Map<String, Long> errorsByCode = new ConcurrentHashMap<>();
+
+  Tally(Accessor.Counts keys) {
+    this.keys = keys;
+  }
+
+  public long calls() {
+    long total = 0;
+    for (long count : calls) {
+      total += count;
+    }
+    return total;
+  }
+
+  public long calls(Command command) {
+    return calls[command.id];
+  }
+
+  public long nanos(Command command) {
+    return nanos[command.id];
+  }
+
+  public long rejected(Command command) {
+    return rejected[command.id];
+  }
+
+  public long failed(Command command) {
+    return failed[command.id];
+  }
+
+  public Map<String, Long> errorsByCode() {
+    return errorsByCode;
+  }
+
+  /** For an error that a handler writes instead of throwing it. */
+  public void countFailed(Command command, CommandError error) {
+    failed[command.id]++;
+    countError(error);
+  }
+
+  public void countRejected(@Nullable Command command, CommandError error) {
+    if (command != null) {
+      rejected[command.id]++;
+    }
+    countError(error);
+  }
+
+  /** Adds another tally, or with a sign of -1 subtracts it. */
+  void add(Tally other, int sign) {
+    keys.hits += sign * other.keys.hits;
+    keys.misses += sign * other.keys.misses;
+    keys.expired += sign * other.keys.expired;
+    keys.evicted += sign * other.keys.evicted;
+    changes += sign * other.changes;
+    errors += sign * other.errors;
+    bytesReceived += sign * other.bytesReceived;
+    bytesSent += sign * other.bytesSent;
+    for (int id = 0; id < calls.length; id++) {
+      calls[id] += sign * other.calls[id];
+      nanos[id] += sign * other.nanos[id];
+      rejected[id] += sign * other.rejected[id];
+      failed[id] += sign * other.failed[id];
+    }
+    other.errorsByCode.forEach((code, count) -> errorsByCode.merge(code, sign * count, Long::sum));
+    errorsByCode.values().removeIf(count -> count == 0);
+  }
+
+  private void countError(CommandError error) {
+    errors++;
+    int end = 0;
+    while (end < error.text().length() && Character.isLetterOrDigit(error.text().charAt(end))) {
+      end++;
+    }
+    String code = end == 0 || end > 32 ? "ERR" : error.text().substring(0, end);
+    if (errorsByCode.size() < MAX_ERROR_CODES || errorsByCode.containsKey(code)) {
+      errorsByCode.merge(code, 1L, Long::sum);
+    }
+  }
+}

@@ -1,0 +1,190 @@
+package dev.mayfly.server.net;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.mayfly.server.config.Settings;
+import dev.mayfly.server.core.Core;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.socket.SocketProtocolFamily;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The event loops, and the listeners that deal new connections out to them. */
+@SuppressWarnings("FutureReturnValueIgnored")
+public final class Network implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Network.class);
+  private static final String PROTECTED_MODE =
+      "DENIED Running in protected mode because protected mode is enabled and no password is set for"
+          + " the default user. In this mode connections are only accepted from the loopback"
+          + " interface. To serve other hosts, set requirepass, or set protected-mode to no if the"
+          + " network is trusted.";
+
+  private final Core core;
+  private final Transport transport = Transport.best();
+  private final List<Loop> loops = new ArrayList<>();
+  private final List<Channel> listeners = new ArrayList<>();
+  private final LongAdder accepted;
+  private final LongAdder rejected;
+  private int nextLoop;
+
+  public Network(Core core) {
+    this.core = core;
+    accepted = core.stats().counter("total_connections_received");
+    rejected = core.stats().counter("rejected_connections");
+    ClientLimits limits = new ClientLimits(core);
+    int count = core.config().get(Settings.THREADS);
+    for (int number = 0; number < count; number++) {
+      long shards = 0;
+      for (int shard = number; shard < core.store().shardCount(); shard += count) {
+        shards |= 1L << shard;
+      }
+      loops.add(new Loop(core, limits, transport, number, shards));
+    }
+    core.info().add("Server", (call, fields) -> fields.put("multiplexing_api", transport.name().toLowerCase(Locale.ROOT)));
+  }
+
+  /** Wakes the loop that takes care of a shard. */
+  public void wakeCaretaker(int shard) {
+    loops.get(shard % loops.size()).wake();
+  }
+
+  /** Starts the loops, and listens on each address of {@code bind}. */
+  public void start() throws IOException {
+    loops.forEach(Loop::start);
+    List<String> addresses = core.config().get(Settings.BIND);
+    int port = core.config().get(Settings.PORT);
+    // Netty's IPv6 wildcard takes IPv4 too, so it goes first and stands for both.
+    for (String address : addresses.stream().sorted((a, b) -> Boolean.compare(isAny(b, "::*", "::"), isAny(a, "::*", "::"))).toList()) {
+      if (isAny(address, "*", "0.0.0.0") && listensOnAll()) {
+        continue;
+      }
+      try {
+        port = listen(address.replaceFirst("^-", ""), port);
+        core.setPort(port);
+      } catch (IOException unavailable) {
+        if (!address.startsWith("-") || String.valueOf(unavailable.getMessage()).contains("in use")) {
+          throw unavailable;
+        }
+      }
+    }
+    if (listeners.isEmpty() && !addresses.isEmpty()) {
+      throw new BindException("None of the addresses " + addresses + " is available");
+    }
+  }
+
+  /** Closes every socket, and returns when the loops have stopped. */
+  @Override
+  public void close() {
+    listeners.forEach(Channel::close);
+    loops.forEach(Loop::stop);
+    boolean interrupted = false;
+    for (int joined = 0; joined < loops.size(); ) {
+      try {
+        loops.get(joined).join();
+        joined++;
+      } catch (InterruptedException e) {
+        interrupted = true; // the memory cannot be unmapped while a loop still runs
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static boolean isAny(String address, String... spellings) {
+    return List.of(spellings).contains(address.replaceFirst("^-", ""));
+  }
+
+  private boolean listensOnAll() {
+    return listeners.stream().anyMatch(open -> ((InetSocketAddress) open.localAddress()).getAddress().isAnyLocalAddress());
+  }
+
+  private int listen(String host, int port) throws IOException {
+    InetAddress address = InetAddress.getByName(host.equals("*") ? "0.0.0.0" : host.equals("::*") ? "::" : host);
+    Throwable failure;
+    try {
+      Channel listener = transport.newListener(address instanceof Inet4Address ? SocketProtocolFamily.INET : SocketProtocolFamily.INET6);
+      listener.config().setOption(ChannelOption.SO_BACKLOG, core.config().get(Settings.TCP_BACKLOG));
+      listener.config().setOption(ChannelOption.SO_REUSEADDR, true);
+      listener.pipeline().addLast(new Acceptor());
+      loops.getFirst().register(listener).syncUninterruptibly();
+      ChannelFuture binding = listener.bind(new InetSocketAddress(address, port)).awaitUninterruptibly();
+      if (binding.isSuccess()) {
+        listeners.add(listener);
+        return ((InetSocketAddress) listener.localAddress()).getPort();
+      }
+      listener.close();
+      failure = binding.cause();
+    } catch (RuntimeException unsupportedFamily) {
+      failure = unsupportedFamily;
+    }
+    throw new IOException("Could not listen on " + host + ":" + port + ": " + failure.getMessage(), failure);
+  }
+
+  /** Runs on the first loop. */
+  private final class Acceptor extends ChannelInboundHandlerAdapter {
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+      Channel channel = (Channel) message;
+      if (core.sessions().count() >= core.config().get(Settings.MAXCLIENTS)) {
+        refuse(channel, "ERR max number of clients reached");
+      } else if (isProtectedFrom(channel)) {
+        refuse(channel, PROTECTED_MODE);
+      } else {
+        accepted.increment();
+        configure(channel);
+        nextLoop = (nextLoop + 1) % loops.size();
+        loops.get(nextLoop).adopt(channel);
+      }
+    }
+
+    /** Out of file descriptors, most likely; trying again at once would only spin. */
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      LOG.warn("Could not accept a connection: {}", cause.toString());
+      context.channel().config().setAutoRead(false);
+      context.executor().schedule(() -> context.channel().config().setAutoRead(true), 100, TimeUnit.MILLISECONDS);
+    }
+
+    private boolean isProtectedFrom(Channel channel) {
+      return core.config().get(Settings.PROTECTED_MODE)
+          && core.config().get(Settings.REQUIREPASS).isEmpty()
+          && channel.remoteAddress() instanceof InetSocketAddress remote
+          && !remote.getAddress().isLoopbackAddress();
+    }
+
+    private void configure(Channel channel) {
+      channel.config().setOption(ChannelOption.TCP_NODELAY, true);
+      // A client may close its sending side and still read the replies.
+      channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+      channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(1024, 4096, Input.WINDOW_BYTES));
+      int keepAliveSeconds = core.config().get(Settings.TCP_KEEPALIVE);
+      if (keepAliveSeconds > 0) {
+        transport.keepAlive(channel, keepAliveSeconds);
+      }
+    }
+
+    private void refuse(Channel channel, String error) {
+      rejected.increment();
+      loops.getFirst().register(channel);
+      channel.writeAndFlush(Unpooled.copiedBuffer("-" + error + "\r\n", US_ASCII)).addListener(ChannelFutureListener.CLOSE);
+    }
+  }
+}

@@ -1,0 +1,196 @@
+package dev.mayfly.server.net;
+
+import dev.mayfly.engine.Prefetcher;
+import dev.mayfly.server.config.Settings;
+import dev.mayfly.server.core.Command;
+import dev.mayfly.server.core.CommandError;
+import dev.mayfly.server.core.Core;
+import dev.mayfly.server.core.Dispatcher;
+import dev.mayfly.server.core.Session;
+import dev.mayfly.server.core.Session.Replies;
+import dev.mayfly.server.resp.Args;
+import dev.mayfly.server.resp.ProtocolException;
+import dev.mayfly.server.resp.RequestParser;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs what a connection has sent, in batches: parse them all, prefetch all their keys, then execute.
+ * It holds the buffers for that, which one loop's connections take turns to use.
+ */
+final class Pipeline {
+  static final byte[] NO_WINDOW = {};
+
+  private static final int BATCH = 64;
+
+  private final Core core;
+  private final Dispatcher dispatcher;
+  private final Prefetcher prefetcher;
+  private final Output output = new Output();
+  private final Output muted = new Output();
+  private final Args[] requests = new Args[BATCH];
+  private final @Nullable Command[] commands = new Command[BATCH];
+  private final int[] ends = new int[BATCH];
+  private byte[] spareWindow = NO_WINDOW;
+  private boolean lentLargeWindow;
+
+  Pipeline(Core core) {
+    this.core = core;
+    this.dispatcher = new Dispatcher(core);
+    this.prefetcher = new Prefetcher(core.store());
+    Arrays.setAll(requests, index -> new Args());
+  }
+
+  Dispatcher dispatcher() {
+    return dispatcher;
+  }
+
+  /** Says whether all that could run has run; if not, a request must be tried again. */
+  boolean serve(Connection connection) {
+    Session session = connection.session();
+    Input input = connection.input();
+    output.begin(connection);
+    try {
+      boolean mayRun = !session.isSuspended(); // read first: a reply is mailed before this clears
+      deliverMail(session);
+      return !mayRun || runAll(session, input, connection.parser());
+    } catch (ProtocolException malformed) {
+      CommandError error = CommandError.of(String.valueOf(malformed.getMessage()));
+      dispatcher.tally().countRejected(null, error);
+      output.error(error.text());
+      session.closeAfterReply = true;
+      return true;
+    } finally {
+      output.send();
+      output.begin(null);
+      byte[] window = input.giveBack(connection.allocator());
+      if (window != null && window.length > spareWindow.length) {
+        spareWindow = window;
+      }
+    }
+  }
+
+  byte[] lendWindow(int bytes) {
+    lentLargeWindow |= bytes > Input.WINDOW_BYTES;
+    if (spareWindow.length < bytes) {
+      return new byte[bytes];
+    }
+    byte[] window = spareWindow;
+    spareWindow = NO_WINDOW;
+    return window;
+  }
+
+  /** Lets go of a large window, unless large requests are still coming. */
+  void trim() {
+    if (!lentLargeWindow && spareWindow.length > Input.WINDOW_BYTES) {
+      spareWindow = NO_WINDOW;
+      Arrays.stream(requests).forEach(Args::release);
+    }
+    lentLargeWindow = false;
+  }
+
+  private boolean runAll(Session session, Input input, RequestParser parser) {
+    while (isServable(session) && input.fill(parser.neededBytes(), this)) {
+      parser.setLimits(core.config().get(Settings.PROTO_MAX_BULK_LEN), session.authenticated);
+      // AUTH lifts the parser's limits, so until then each request runs before the next is parsed.
+      int count = parse(input, parser, session.authenticated ? BATCH : 1, session.database);
+      if (count > 0) {
+        prefetcher.run();
+        session.lastActiveMillis = dispatcher.beginBatch();
+        int done = run(session, count);
+        dispatcher.endBatch();
+        if (done > 0) {
+          input.start = ends[done - 1];
+        }
+        if (done < count) {
+          parser.rewind();
+          return !isServable(session);
+        }
+      }
+    }
+    return true;
+  }
+
+  private int parse(Input input, RequestParser parser, int limit, int database) {
+    int count = 0;
+    for (int at = input.start; count < limit && at < input.end; count++) {
+      Args args = requests[count];
+      try {
+        at = parser.parse(input.window, at, input.end, args);
+      } catch (ProtocolException malformed) {
+        if (count == 0) {
+          throw malformed;
+        }
+        break; // the requests before it run first, and then it is met again
+      }
+      if (at == RequestParser.INCOMPLETE) {
+        break;
+      }
+      Command command = args.count() == 0 ? null : core.commands().find(args);
+      if (command != null) {
+        command.prefetch(args, database, prefetcher);
+      }
+      commands[count] = command;
+      ends[count] = at;
+    }
+    return count;
+  }
+
+  /** Returns how many of the requests are done with. */
+  private int run(Session session, int count) {
+    for (int i = 0; i < count; i++) {
+      Args args = requests[i];
+      if (commands[i] == null && (args.count() == 0 || isHttp(session, args))) {
+        if (!isServable(session)) {
+          return i + 1;
+        }
+        continue;
+      }
+      Replies replies = session.replies;
+      Output reply = replies == Replies.ON ? output : muted;
+      reply.setResp3(session.resp3);
+      if (!dispatcher.dispatch(session, commands[i], args, reply)) {
+        return i;
+      }
+      if (replies != Replies.ON) {
+        afterMuted(session, replies);
+      }
+      boolean goesOn = isServable(session);
+      if (session.hasMail() || output.isWorthSending()) {
+        deliverMail(session);
+        output.send();
+      }
+      if (!goesOn) {
+        return i + 1;
+      }
+    }
+    return count;
+  }
+
+  private void afterMuted(Session session, Replies before) {
+    if (session.replies == Replies.ON) {
+      output.raw(muted.take()); // the command that turns replies on gets its own
+    } else if (before == Replies.SKIP && session.replies == Replies.SKIP) {
+      session.replies = Replies.ON;
+    }
+    muted.begin(null);
+  }
+
+  /** A web page can make a browser post to this port, with commands in the body. */
+  private static boolean isHttp(Session session, Args args) {
+    if (args.get(0).is("POST") || args.get(0).is("HOST:")) {
+      session.kill();
+    }
+    return session.isKilled();
+  }
+
+  private static boolean isServable(Session session) {
+    return !session.isSuspended() && !session.closeAfterReply && !session.isKilled();
+  }
+
+  private void deliverMail(Session session) {
+    for (byte[] frame = session.takeMail(); frame != null; frame = session.takeMail()) {
+      output.raw(frame);
+    }
+  }
+}

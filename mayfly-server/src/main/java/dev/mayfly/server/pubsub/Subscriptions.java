@@ -1,0 +1,68 @@
+package dev.mayfly.server.pubsub;
+
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.server.core.Session;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One session's subscriptions. */
+final class Subscriptions implements Session.Attachment {
+  private final PubSub pubSub;
+  private final Session session;
+  private final Set<Slice> channels = new LinkedHashSet<>();
+  private final Set<Slice> patterns = new LinkedHashSet<>();
+  private final Set<Slice> shardChannels = new LinkedHashSet<>();
+
+  Subscriptions(PubSub pubSub, Session session) {
+    this.pubSub = pubSub;
+    this.session = session;
+  }
+
+  void add(Topic topic, Slice name) {
+    Slice kept = name.copy();
+    if (of(topic).add(kept)) {
+      session.subscribed = true;
+      pubSub.subscribe(topic, kept, session);
+    }
+  }
+
+  void remove(Topic topic, Slice name) {
+    if (of(topic).remove(name)) {
+      pubSub.unsubscribe(topic, name, session);
+      session.subscribed = count(Topic.CHANNEL) + count(Topic.SHARD_CHANNEL) > 0;
+    }
+  }
+
+  List<Slice> names(Topic topic) {
+    return List.copyOf(of(topic));
+  }
+
+  /** The count that a confirmation gives: channels and patterns together, shard channels apart. */
+  int count(Topic topic) {
+    return topic == Topic.SHARD_CHANNEL ? shardChannels.size() : channels.size() + patterns.size();
+  }
+
+  @Override
+  public void release() {
+    for (Topic topic : Topic.values()) {
+      names(topic).forEach(name -> remove(topic, name));
+    }
+  }
+
+  @Override
+  public void describe(Map<String, Object> fields, StringBuilder flags) {
+    fields.put("sub", channels.size());
+    fields.put("psub", patterns.size());
+    fields.put("ssub", shardChannels.size());
+  }
+
+  private Set<Slice> of(Topic topic) {
+    return switch (topic) {
+      case CHANNEL -> channels;
+      case PATTERN -> patterns;
+      case SHARD_CHANNEL -> shardChannels;
+    };
+  }
+}

@@ -1,0 +1,120 @@
+package dev.mayfly.server;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mayfly.server.client.RespClient;
+import dev.mayfly.server.text.Words;
+import dev.mayfly.testkit.Peer;
+import dev.mayfly.testkit.ServerProcess;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Sends the same commands to Mayfly and to a real Valkey, in RESP2 and RESP3, and requires the same
+ * replies and the same keyspace notifications. Keep one in a static {@code @AutoClose} field.
+ */
+public final class Parity implements AutoCloseable {
+  private static final Pattern CHOICE = Pattern.compile("\\{([^{}]*)}");
+
+  private TestServer mayfly;
+  private ServerProcess valkey;
+
+  /**
+   * Compares lines of commands, quoted as for valkey-cli, starting from empty servers. A line that
+   * starts with "~" has its array sorted first; one with "#" is a comment.
+   */
+  public void check(String lines) {
+    check(lines.lines().toList());
+  }
+
+  public void check(List<String> lines) {
+    if (valkey == null) {
+      valkey = Peer.VALKEY.start("--notify-keyspace-events", "EAn");
+      mayfly = new TestServer(InstantSource.system(), "--notify-keyspace-events", "EAn");
+    }
+    List<String> commands = lines.stream().map(String::strip).filter(line -> !line.isEmpty() && !line.startsWith("#")).toList();
+    for (int protocol = 2; protocol <= 3; protocol++) {
+      List<String> expected = transcript(valkey.port(), protocol, commands);
+      List<String> actual = transcript(mayfly.port(), protocol, commands);
+      List<String> differences = new ArrayList<>();
+      for (int i = 0; i < commands.size() && differences.size() < 8; i++) {
+        if (!expected.get(i).equals(actual.get(i))) {
+          differences.add("\n#%d %.300s\n  Valkey: %.500s\n  Mayfly: %.500s".formatted(i, commands.get(i), expected.get(i), actual.get(i)));
+        }
+      }
+      assertThat(differences).as("RESP" + protocol).isEmpty();
+    }
+  }
+
+  /** Compares random commands. In a template, {@code {a|b|c}} stands for one of a, b and c. */
+  public void checkRandom(long seed, int count, String templates) {
+    Random random = new Random(seed);
+    List<String> all = templates.lines().filter(line -> !line.isBlank()).toList();
+    check(Stream.generate(() -> expand(all.get(random.nextInt(all.size())), random)).limit(count).toList());
+  }
+
+  @Override
+  public void close() {
+    if (valkey != null) {
+      valkey.close();
+      mayfly.close();
+    }
+  }
+
+  private static String expand(String template, Random random) {
+    String line = template;
+    for (Matcher choice = CHOICE.matcher(line); choice.find(); choice = CHOICE.matcher(line)) {
+      String[] options = choice.group(1).split("\\|", -1);
+      line = line.substring(0, choice.start()) + options[random.nextInt(options.length)] + line.substring(choice.end());
+    }
+    return line;
+  }
+
+  private static List<String> transcript(int port, int protocol, List<String> commands) {
+    try (RespClient client = RespClient.connect(port);
+        RespClient listener = RespClient.connect(port)) {
+      client.call("FLUSHALL");
+      client.call("HELLO", protocol);
+      listener.call("PSUBSCRIBE", "__keyevent*");
+      List<String> transcript = new ArrayList<>();
+      for (String line : commands) {
+        byte[] bytes = line.replaceFirst("^~", "").getBytes(ISO_8859_1);
+        Object reply = client.call(Words.split(bytes, 0, bytes.length).toArray());
+        if (line.startsWith("~") && reply instanceof Collection<?> elements) {
+          reply = elements.stream().map(Parity::show).sorted().toList();
+        }
+        transcript.add(show(reply) + " " + eventsSoFar(listener));
+      }
+      return transcript;
+    }
+  }
+
+  private static List<String> eventsSoFar(RespClient listener) {
+    List<String> events = new ArrayList<>();
+    listener.send("PING").flush();
+    for (List<?> frame = (List<?>) listener.read(); frame.size() == 4; frame = (List<?>) listener.read()) {
+      events.add(frame.get(2) + " " + frame.get(3));
+    }
+    return events;
+  }
+
+  /** With its RESP types, and with sets and maps in one order. */
+  private static String show(Object reply) {
+    return switch (reply) {
+      case null -> "nil";
+      case List<?> list -> list.stream().map(Parity::show).toList().toString();
+      case Set<?> set -> "set" + set.stream().map(Parity::show).sorted().toList();
+      case Map<?, ?> map -> "map" + map.entrySet().stream().map(pair -> show(pair.getKey()) + "=" + show(pair.getValue())).sorted().toList();
+      default -> reply.getClass().getSimpleName() + ":" + reply;
+    };
+  }
+}
