@@ -6,6 +6,8 @@ import dev.mayfly.server.core.Core;
 import dev.mayfly.server.info.InfoCommand;
 import dev.mayfly.server.info.MemoryCommands;
 import dev.mayfly.server.info.ServerCommands;
+import dev.mayfly.server.introspect.CommandCommands;
+import dev.mayfly.server.introspect.ConfigCommands;
 import dev.mayfly.server.keys.DatabaseCommands;
 import dev.mayfly.server.keys.DeadlineCommands;
 import dev.mayfly.server.keys.KeyCommands;
@@ -24,6 +26,8 @@ final class Features {
     InfoCommand.install(core);
     MemoryCommands.install(core);
     ServerCommands.install(core);
+    ConfigCommands.install(core);
+    CommandCommands.install(core);
     ConnectionCommands.install(core);
     ClientCommands.install(core);
     PubSubCommands.install(core);
