@@ -100,6 +100,25 @@ public final class Accessor {
     return true;
   }
 
+  /**
+   * Adds to the locks that are held, between two commands, and says whether all could be had. Taking
+   * them out of order cannot deadlock, since each is only tried. The time may move on.
+   */
+  public boolean tryLockMore(long shards) {
+    long missing = shards & ~locked;
+    if (missing == 0) {
+      return true;
+    }
+    long held = locked;
+    locked = 0;
+    boolean gotAll = tryLock(missing, nowMillis);
+    locked |= held;
+    for (long rest = held; rest != 0; rest &= rest - 1) {
+      store.shard(Long.numberOfTrailingZeros(rest)).lock.advanceTo(nowMillis);
+    }
+    return gotAll;
+  }
+
   /** Waits for the locks, which an event loop must never do. */
   public void lock(long shards, long clockMillis) {
     while (!tryLock(shards, clockMillis)) {

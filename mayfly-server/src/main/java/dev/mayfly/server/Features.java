@@ -1,5 +1,6 @@
 package dev.mayfly.server;
 
+import dev.mayfly.server.blocking.Blocking;
 import dev.mayfly.server.clients.ClientCommands;
 import dev.mayfly.server.clients.ConnectionCommands;
 import dev.mayfly.server.core.Core;
@@ -12,7 +13,9 @@ import dev.mayfly.server.keys.DatabaseCommands;
 import dev.mayfly.server.keys.DeadlineCommands;
 import dev.mayfly.server.keys.KeyCommands;
 import dev.mayfly.server.keys.ObjectCommands;
+import dev.mayfly.server.list.ListCommands;
 import dev.mayfly.server.pubsub.PubSubCommands;
+import dev.mayfly.server.stream.StreamCommands;
 import dev.mayfly.server.strings.CounterCommands;
 import dev.mayfly.server.strings.SetCommands;
 import dev.mayfly.server.strings.StringCommands;
@@ -32,6 +35,7 @@ final class Features {
     ClientCommands.install(core);
     PubSubCommands.install(core);
     TransactionCommands.install(core);
+    Blocking.install(core);
 
     KeyCommands.install(core);
     DeadlineCommands.install(core);
@@ -41,5 +45,8 @@ final class Features {
     SetCommands.install(core);
     StringCommands.install(core);
     CounterCommands.install(core);
+
+    ListCommands.install(core);
+    StreamCommands.install(core);
   }
 }

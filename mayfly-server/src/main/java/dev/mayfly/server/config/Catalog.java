@@ -1,5 +1,6 @@
 package dev.mayfly.server.config;
 
+import dev.mayfly.server.stream.StreamSettings;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -16,7 +17,8 @@ public final class Catalog {
   private static final List<Class<?>> DECLARING_CLASSES =
       List.of(
           // In the manual's order.
-          Settings.class);
+          Settings.class,
+          StreamSettings.class);
 
   private static final List<Setting<?>> ALL = new ArrayList<>();
   private static final Map<String, Setting<?>> BY_NAME = new HashMap<>();

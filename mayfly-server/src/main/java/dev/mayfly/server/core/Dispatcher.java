@@ -43,8 +43,10 @@ public final class Dispatcher implements Observer, AutoCloseable {
   private final Tally tally;
   private final Stopwatch stopwatch;
   private final Call outermost;
+  private final Call repeated;
   private final Effects effects = new Effects();
   private final ArrayDeque<Runnable> outbox = new ArrayDeque<>();
+  private final ArrayDeque<Runnable> lastUnderLock = new ArrayDeque<>();
   private @Nullable Object[] locals = {};
   private @Nullable Call running;
   private Runnable pump = () -> {};
@@ -59,6 +61,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
     this.tally = core.stats().enrol(accessor.counts());
     this.stopwatch = new Stopwatch(core, tally);
     this.outermost = new Call(this, accessor, null);
+    this.repeated = new Call(this, accessor, null);
   }
 
   public Core core() {
@@ -151,6 +154,43 @@ public final class Dispatcher implements Observer, AutoCloseable {
       throw failure;
     } finally {
       stopwatch.report(session, command, args, 1, System.nanoTime() - start);
+    }
+  }
+
+  /**
+   * Runs a blocked command once more, between commands and under locks that cover its keys. It has
+   * been counted already.
+   */
+  public void rerun(Session session, Command command, Args args, Reply reply) {
+    Call call = repeated.begin(session, command, args, reply);
+    try {
+      passesGates(call);
+    } catch (CommandError refusal) {
+      tally.countRejected(command, refusal);
+      reply.error(refusal.text());
+      return;
+    }
+    tally.calls[command.id]--;
+    try {
+      run(call);
+    } finally {
+      endCall();
+    }
+  }
+
+  /** Has something done when the outermost command has ended, while its locks are still held. */
+  public void beforeUnlock(Runnable task) {
+    lastUnderLock.add(task);
+  }
+
+  /** Runs the tasks given to {@link #beforeUnlock}, which may add more, and drops all locks. */
+  public void unlock() {
+    try {
+      while (!lastUnderLock.isEmpty()) {
+        lastUnderLock.remove().run();
+      }
+    } finally {
+      accessor.unlock();
     }
   }
 
@@ -347,6 +387,20 @@ public final class Dispatcher implements Observer, AutoCloseable {
 
   /** Says whether the command ran, and did not ask for room instead. */
   private boolean runAndUnlock(Call call) {
+    try {
+      return run(call);
+    } finally {
+      endCall();
+      unlock();
+    }
+  }
+
+  private void endCall() {
+    commitEffects();
+    accessor.setSeesDeadKeys(false);
+  }
+
+  private boolean run(Call call) {
     Session session = call.session();
     accessor.setRecordsAccess(!session.noTouch);
     accessor.setSeesDeadKeys(session.replaying);
@@ -360,10 +414,6 @@ public final class Dispatcher implements Observer, AutoCloseable {
     } catch (NeedsRoom restart) {
       tally.calls[call.command().id]--;
       return false;
-    } finally {
-      commitEffects();
-      accessor.setSeesDeadKeys(false);
-      accessor.unlock();
     }
   }
 

@@ -8,6 +8,11 @@ public interface Link {
   /** Has the session's own thread look at its mail, and at whether it was resumed or killed. */
   void wake();
 
+  /** Whether the client has closed its side, although its session may not have ended yet. */
+  default boolean hasHungUp() {
+    return false;
+  }
+
   /** The client's address, or null for one in this process. */
   default @Nullable SocketAddress remoteAddress() {
     return null;

@@ -1,7 +1,9 @@
 package dev.mayfly.server.core;
 
 import java.util.Comparator;
+import java.util.Queue;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,7 @@ public final class Timers {
 
   private final TreeSet<Timer> waiting =
       new TreeSet<>(Comparator.<Timer>comparingLong(timer -> timer.atMillis).thenComparingLong(timer -> timer.sequence));
+  private final Queue<Consumer<Dispatcher>> retries = new ConcurrentLinkedQueue<>();
   private final Runnable alarm;
   private long scheduled;
   private volatile long nextMillis = Long.MAX_VALUE;
@@ -50,6 +53,12 @@ public final class Timers {
     return timer;
   }
 
+  /** Runs a task within about a millisecond, even if the clock stands still. */
+  public void soon(Consumer<Dispatcher> task) {
+    retries.add(task);
+    alarm.run();
+  }
+
   /** Runs the tasks that are due, and returns the milliseconds until the next one is. */
   public long runDue(Dispatcher dispatcher, long nowMillis) {
     while (nextMillis <= nowMillis) {
@@ -58,7 +67,13 @@ public final class Timers {
         timer.task.accept(dispatcher);
       }
     }
-    return nextMillis - nowMillis;
+    for (int left = retries.size(); left > 0; left--) {
+      Consumer<Dispatcher> task = retries.poll();
+      if (task != null) {
+        task.accept(dispatcher);
+      }
+    }
+    return retries.isEmpty() ? nextMillis - nowMillis : 1;
   }
 
   private synchronized @Nullable Timer takeDue(long nowMillis) {

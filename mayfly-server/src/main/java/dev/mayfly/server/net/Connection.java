@@ -41,7 +41,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
   private final AtomicBoolean queued = new AtomicBoolean();
   private boolean serving;
   private boolean unflushed;
-  private boolean inputEnded;
+  private volatile boolean inputEnded;
   private boolean closing;
   private long bytesReceived;
   private long bytesSent;
@@ -117,6 +117,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
     if (!queued.get() && queued.compareAndSet(false, true)) {
       loop.enqueue(this);
     }
+  }
+
+  @Override
+  public boolean hasHungUp() {
+    return inputEnded;
   }
 
   @Override

@@ -1,0 +1,5 @@
+/** The stream commands. */
+@NullMarked
+package dev.mayfly.server.stream;
+
+import org.jspecify.annotations.NullMarked;
