@@ -16,6 +16,7 @@ import dev.mayfly.server.keys.ObjectCommands;
 import dev.mayfly.server.list.ListCommands;
 import dev.mayfly.server.pubsub.PubSubCommands;
 import dev.mayfly.server.stream.StreamCommands;
+import dev.mayfly.server.scripting.Scripting;
 import dev.mayfly.server.strings.CounterCommands;
 import dev.mayfly.server.strings.SetCommands;
 import dev.mayfly.server.strings.StringCommands;
@@ -36,6 +37,7 @@ final class Features {
     PubSubCommands.install(core);
     TransactionCommands.install(core);
     Blocking.install(core);
+    Scripting.install(core);
 
     KeyCommands.install(core);
     DeadlineCommands.install(core);

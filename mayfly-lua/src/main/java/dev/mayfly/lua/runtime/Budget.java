@@ -80,7 +80,12 @@ public final class Budget {
     return used - heapAtStart;
   }
 
-  static LuaError exhausted() {
+  public long memoryLimitBytes() {
+    return memoryLimitBytes;
+  }
+
+  /** The error that ends a script which needs too much memory. */
+  public static LuaError exhausted() {
     return LuaError.fatal(LuaString.of("not enough memory"));
   }
 

@@ -29,6 +29,10 @@ public final class Effects {
       return view.set(buffer, from, to - from);
     }
 
+    void truncate(int kept) {
+      length = kept;
+    }
+
     void clear() {
       length = 0;
       buffer = buffer.length > MAX_KEPT_BYTES ? new byte[INITIAL_BYTES] : buffer;
@@ -93,6 +97,14 @@ public final class Effects {
   /** A command's words as bulk strings, without the array's header, in a reused slice. */
   public Slice encodedWords(int command) {
     return words.view(starts[command], command + 1 < count ? starts[command + 1] : (int) words.position(), view);
+  }
+
+  /** Drops the commands after the first {@code kept}. */
+  public void truncate(int kept) {
+    if (kept < count) {
+      words.truncate(starts[kept]);
+      count = kept;
+    }
   }
 
   void clear() {

@@ -60,6 +60,11 @@ public final class Tally {
     countError(error);
   }
 
+  /** For a script that fails with a command's error, which has been counted already. */
+  public void countFailed(Command command) {
+    failed[command.id]++;
+  }
+
   public void countRejected(@Nullable Command command, CommandError error) {
     if (command != null) {
       rejected[command.id]++;

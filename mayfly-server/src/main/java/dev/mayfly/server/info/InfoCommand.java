@@ -33,7 +33,7 @@ public final class InfoCommand {
       Objects.requireNonNullElse(InfoCommand.class.getPackage().getImplementationVersion(), "development");
 
   /** What Valkey reports to clients that know only Redis. */
-  private static final String REDIS_VERSION = "7.2.4";
+  public static final String REDIS_VERSION = "7.2.4";
 
   private static final Set<String> ONLY_WHEN_ASKED = Set.of("commandstats", "latencystats");
 

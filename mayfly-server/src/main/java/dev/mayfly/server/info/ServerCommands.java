@@ -40,7 +40,11 @@ public final class ServerCommands {
   }
 
   private static void time(Call call) {
-    Instant now = call.core().clock().instant();
+    // Time stands still within a transaction or script.
+    Instant now =
+        call.parent() == null
+            ? call.core().clock().instant()
+            : Instant.ofEpochMilli(call.nowMillis());
     call.reply().array(2);
     call.reply().bulk(now.getEpochSecond());
     call.reply().bulk(now.getNano() / 1000);

@@ -1,0 +1,128 @@
+package dev.mayfly.server.scripting;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.lua.library.Libraries;
+import dev.mayfly.lua.runtime.Budget;
+import dev.mayfly.lua.runtime.LuaVm;
+import dev.mayfly.lua.runtime.Tiering;
+import dev.mayfly.lua.value.LuaError;
+import dev.mayfly.lua.value.LuaFunction;
+import dev.mayfly.lua.value.LuaString;
+import dev.mayfly.lua.value.LuaTable;
+import dev.mayfly.lua.value.Values;
+import dev.mayfly.server.core.Call;
+import dev.mayfly.server.core.CommandError;
+import dev.mayfly.server.core.Flag;
+import org.jspecify.annotations.Nullable;
+
+/** The server's one Lua VM, with the globals that scripts see. It is made when first needed. */
+final class Sandbox {
+  static final int MAX_SOURCE_BYTES = 4 << 20;
+  private static final long MAX_MEMORY_BYTES = 1 << 30;
+
+  private final Watchdog watchdog;
+  private final LuaVm vm;
+  private final Bridge bridge;
+  private final ResultWriter results = new ResultWriter();
+  private final LuaString keysGlobal;
+  private final LuaString argumentsGlobal;
+
+  Sandbox(Watchdog watchdog) {
+    this.watchdog = watchdog;
+    this.vm = new LuaVm(new Budget(watchdog::poll, MAX_MEMORY_BYTES), Tiering.BACKGROUND);
+    this.bridge = new Bridge(vm.budget(), watchdog);
+    this.keysGlobal = vm.variable("KEYS");
+    this.argumentsGlobal = vm.variable("ARGV");
+    Libraries.install(vm);
+    LuaTable api = ServerApi.create(bridge, vm.budget());
+    LuaFunction pcall = (LuaFunction) requireNonNull(vm.globals().get(LuaString.of("pcall")));
+    ServerApi.strict(vm.globals())
+        .define("redis", api)
+        .define("server", api)
+        .define("pcall", ServerApi.unwrappingErrors(pcall));
+    vm.seal();
+    expose(null, null);
+  }
+
+  /** Throws {@code problem} and Lua's message for a syntax error. */
+  LuaFunction compile(byte[] source, Script.Kind kind, String problem) {
+    try {
+      return vm.load(source, kind.chunk);
+    } catch (LuaError e) {
+      throw CommandError.of(problem + e.getMessage());
+    }
+  }
+
+  static void checkSize(int sourceBytes) {
+    if (sourceBytes > MAX_SOURCE_BYTES) {
+      throw CommandError.of("A script or library may have at most " + MAX_SOURCE_BYTES + " bytes");
+    }
+  }
+
+  /** Runs a library's top level, whose only globals are {@code api} under its two names. */
+  void runTopLevel(LuaFunction library, LuaTable api) {
+    LuaTable globals = new LuaTable().define("redis", api).define("server", api);
+    try {
+      vm.runIn(ServerApi.strict(globals).freeze(), library);
+    } catch (LuaError e) {
+      throw CommandError.of("Error registering functions: " + ResultWriter.describe(e));
+    } finally {
+      watchdog.end();
+    }
+  }
+
+  /** Runs a script for {@code call}, whose third word is {@code keyCount}, and replies. */
+  void run(Call call, Script script, int keyCount) {
+    boolean readOnly = call.command().has(Flag.READONLY);
+    if (readOnly && script.declaresWrites()) {
+      throw CommandError.of("Can not execute a script with write flag using *_ro command.");
+    }
+    boolean outOfMemory = !script.has(ScriptFlag.ALLOW_OOM) && isOutOfMemory(call);
+    if (outOfMemory && script.declaresWrites()) {
+      throw CommandError.outOfMemory();
+    }
+    LuaTable keys = strings(call, 3, 3 + keyCount);
+    LuaTable arguments = strings(call, 3 + keyCount, call.argc());
+    boolean isFunction = script.kind() == Script.Kind.FUNCTION;
+    int database = call.database();
+    watchdog.begin(call, script);
+    bridge.begin(call, readOnly || script.has(ScriptFlag.NO_WRITES), outOfMemory);
+    try {
+      if (!isFunction) {
+        expose(keys, arguments);
+      }
+      Object result =
+          vm.run(script.body(), isFunction ? new Object[] {keys, arguments} : Values.NONE);
+      results.write(call, result, bridge.isResp3());
+    } catch (LuaError e) {
+      results.writeFailure(call, e);
+    } finally {
+      call.session().database = database;
+      expose(null, null);
+      bridge.end();
+      watchdog.end();
+    }
+  }
+
+  /** Room was made before the locks were taken, unless the script is part of a transaction. */
+  private static boolean isOutOfMemory(Call call) {
+    return call.parent() == null || call.session().replaying
+        ? call.isOutOfMemory()
+        : !call.dispatcher().evictor().couldMakeRoom(0);
+  }
+
+  private void expose(@Nullable LuaTable keys, @Nullable LuaTable arguments) {
+    vm.globals().define(keysGlobal, keys).define(argumentsGlobal, arguments);
+  }
+
+  private static LuaTable strings(Call call, int from, int to) {
+    Object[] items = new Object[to - from];
+    for (int i = 0; i < items.length; i++) {
+      Slice word = call.arg(from + i);
+      items[i] = LuaString.copyOf(word.array(), word.offset(), word.offset() + word.length());
+    }
+    return LuaTable.list(items);
+  }
+}
