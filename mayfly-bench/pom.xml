@@ -43,6 +43,18 @@
       <artifactId>spring-data-redis</artifactId>
       <version>4.2.0</version>
     </dependency>
+    <dependency>
+      <groupId>dev.mayfly</groupId>
+      <artifactId>mayfly-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -11,6 +11,7 @@ final class Suites {
           StringSuites.EVICTING,
           StringSuites.MEMORY,
           LibrarySuite.SUITE,
+          Scaling.SUITE,
           MemoryBound.SUITE,
           Expiry.SUITE);
 

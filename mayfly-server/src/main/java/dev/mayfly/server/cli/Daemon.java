@@ -34,7 +34,8 @@ final class Daemon {
   /** Returns the exit status for this process. */
   static int spawn(List<String> arguments) throws IOException {
     if (arguments.contains("-")) {
-      throw new ConfigException("daemonize needs its settings in a file or in flags, not on standard input");
+      throw new ConfigException(
+          "daemonize needs its settings in a file or in flags, not on standard input");
     }
     List<String> command = new ArrayList<>(List.of("nohup"));
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

@@ -19,7 +19,8 @@ final class Standalone {
   static void run(Config config) throws IOException {
     CompletableFuture<Server> started = new CompletableFuture<>();
     CompletableFuture<Integer> exitStatus = new CompletableFuture<>();
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> onSignal(started, exitStatus), "mayfly-signal"));
+    Runtime.getRuntime()
+        .addShutdownHook(new Thread(() -> onSignal(started, exitStatus), "mayfly-signal"));
     try {
       serve(config, started);
       log.info("Mayfly has stopped");
@@ -46,7 +47,8 @@ final class Standalone {
   }
 
   /** Stops as SHUTDOWN does, and with its exit status: the JVM's own would read as a failure. */
-  private static void onSignal(CompletableFuture<Server> started, CompletableFuture<Integer> exitStatus) {
+  private static void onSignal(
+      CompletableFuture<Server> started, CompletableFuture<Integer> exitStatus) {
     if (!exitStatus.isDone()) {
       log.warn("Received a signal to stop");
       CompletableFuture.anyOf(started, exitStatus).join();

@@ -25,9 +25,12 @@ final class Usage {
   static String text() {
     StringBuilder text = new StringBuilder(INTRODUCTION);
     for (Setting<?> setting : Catalog.declared()) {
-      text.append("  --%s <%s>  (default: %s)\n".formatted(setting.name(), setting.type().describe(), setting.describeDefault()));
+      text.append(
+          "  --%s <%s>  (default: %s)\n"
+              .formatted(setting.name(), setting.type().describe(), setting.describeDefault()));
       text.append("      ").append(setting.doc().replace("`", "")).append('\n');
     }
-    return text + "\ndocs/configuration.md says what becomes of Valkey's and Redis's other settings.";
+    return text
+        + "\ndocs/configuration.md says what becomes of Valkey's and Redis's other settings.";
   }
 }

@@ -17,8 +17,7 @@ public final class Catalog {
   private static final List<Class<?>> DECLARING_CLASSES =
       List.of(
           // In the manual's order.
-          Settings.class,
-          StreamSettings.class);
+          Settings.class, StreamSettings.class);
 
   private static final List<Setting<?>> ALL = new ArrayList<>();
   private static final Map<String, Setting<?>> BY_NAME = new HashMap<>();

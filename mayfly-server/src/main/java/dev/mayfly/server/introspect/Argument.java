@@ -8,12 +8,14 @@ import java.util.Locale;
  *
  * @param type one of COMMAND DOCS's types of argument
  */
-record Argument(String text, String type, List<Argument> parts, boolean optional, boolean multiple) {
+record Argument(
+    String text, String type, List<Argument> parts, boolean optional, boolean multiple) {
   static final String TOKEN = "pure-token";
 
   static Argument word(String text) {
     boolean isLiteral = text.equals(text.toUpperCase(Locale.ROOT));
-    return new Argument(text, isLiteral ? TOKEN : text.equals("key") ? "key" : "string", List.of(), false, false);
+    return new Argument(
+        text, isLiteral ? TOKEN : text.equals("key") ? "key" : "string", List.of(), false, false);
   }
 
   /** The parts one after another. */

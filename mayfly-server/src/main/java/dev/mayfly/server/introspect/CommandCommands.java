@@ -24,14 +24,45 @@ public final class CommandCommands {
 
   public static void install(Core core) {
     CommandTable.Declarer server = core.commands().group(Group.SERVER);
-    Command command = server.add("command", -1, "", "Describes every command.", CommandCommands::info);
+    Command command =
+        server.add("command", -1, "", "Describes every command.", CommandCommands::info);
     server.help(command);
-    server.add("command|count", 2, "", "Counts the commands.", call -> call.reply().integer(topLevel(call).size()));
-    server.add("command|docs", -2, "[name ...]", "Gives the summary and arguments of commands.", CommandCommands::docs);
-    server.add("command|getkeys", -3, "command [arg ...]", "Gives the keys that a request names.", CommandKeys::getKeys);
-    server.add("command|getkeysandflags", -3, "command [arg ...]", "Gives the keys that a request names, and what it does to each.", CommandKeys::getKeysAndFlags);
-    server.add("command|info", -2, "[name ...]", "Gives the arity, flags and key positions of commands.", CommandCommands::info);
-    server.add("command|list", -2, "[FILTERBY <MODULE name | ACLCAT category | PATTERN pattern>]", "Lists the names of commands and subcommands.", CommandCommands::list);
+    server.add(
+        "command|count",
+        2,
+        "",
+        "Counts the commands.",
+        call -> call.reply().integer(topLevel(call).size()));
+    server.add(
+        "command|docs",
+        -2,
+        "[name ...]",
+        "Gives the summary and arguments of commands.",
+        CommandCommands::docs);
+    server.add(
+        "command|getkeys",
+        -3,
+        "command [arg ...]",
+        "Gives the keys that a request names.",
+        CommandKeys::getKeys);
+    server.add(
+        "command|getkeysandflags",
+        -3,
+        "command [arg ...]",
+        "Gives the keys that a request names, and what it does to each.",
+        CommandKeys::getKeysAndFlags);
+    server.add(
+        "command|info",
+        -2,
+        "[name ...]",
+        "Gives the arity, flags and key positions of commands.",
+        CommandCommands::info);
+    server.add(
+        "command|list",
+        -2,
+        "[FILTERBY <MODULE name | ACLCAT category | PATTERN pattern>]",
+        "Lists the names of commands and subcommands.",
+        CommandCommands::list);
     Stream.concat(Stream.of(command), command.subcommands().stream())
         .forEach(each -> each.flags(LOADING, STALE).categories(CONNECTION));
   }
@@ -80,7 +111,8 @@ public final class CommandCommands {
       return _ -> false;
     }
     if (call.arg(3).is("ACLCAT")) {
-      return command -> command.aclCategories().stream().anyMatch(category -> value.is(category.name()));
+      return command ->
+          command.aclCategories().stream().anyMatch(category -> value.is(category.name()));
     }
     if (call.arg(3).is("PATTERN")) {
       String pattern = value.toString();
@@ -90,6 +122,8 @@ public final class CommandCommands {
   }
 
   private static List<Command> topLevel(Call call) {
-    return call.core().commands().all().stream().filter(command -> !command.name().contains("|")).toList();
+    return call.core().commands().all().stream()
+        .filter(command -> !command.name().contains("|"))
+        .toList();
   }
 }

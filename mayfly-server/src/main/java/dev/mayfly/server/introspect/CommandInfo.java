@@ -26,7 +26,8 @@ final class CommandInfo {
         boolean adjoins = range.step == 1 && spec.step() == 1 && spec.index() == range.last + 1;
         range =
             spec.form() == Form.RANGE && (isFirst || adjoins)
-                ? new KeyRange(isFirst ? spec.index() : range.first, spec.last(), spec.step(), range.movable)
+                ? new KeyRange(
+                    isFirst ? spec.index() : range.first, spec.last(), spec.step(), range.movable)
                 : new KeyRange(range.first, range.last, range.step, true);
       }
       return range;
@@ -49,7 +50,8 @@ final class CommandInfo {
     reply.integer(keys.first);
     reply.integer(keys.last);
     reply.integer(keys.step);
-    writeWords(reply, command.aclCategories().stream().map(category -> "@" + spell(category)).toList());
+    writeWords(
+        reply, command.aclCategories().stream().map(category -> "@" + spell(category)).toList());
     reply.set(0); // tips, which only guide clients of a cluster
     reply.set(command.keySpecs().size());
     command.keySpecs().forEach(spec -> writeKeySpec(reply, spec));
@@ -96,7 +98,9 @@ final class CommandInfo {
       number(reply, "startfrom", spec.index());
     }
     switch (spec.form()) {
-      case RANGE -> writeRange(reply, spec.last() < 0 ? spec.last() : spec.last() - spec.index(), spec.step(), 0);
+      case RANGE ->
+          writeRange(
+              reply, spec.last() < 0 ? spec.last() : spec.last() - spec.index(), spec.step(), 0);
       case AFTER_KEYWORD -> writeRange(reply, 0, 1, 0);
       case HALF_AFTER_KEYWORD -> writeRange(reply, -1, 1, 2);
       case COUNTED -> {

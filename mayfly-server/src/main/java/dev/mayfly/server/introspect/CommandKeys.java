@@ -76,7 +76,8 @@ final class CommandKeys {
     String declared = spec.flags().replace(" variable_flags", "").replace(" incomplete", "");
     return switch (command.name()) {
       case "set" -> hasWord(request, 3, "GET") ? declared : "OW update";
-      case "bitfield" -> hasWord(request, 2, "SET") || hasWord(request, 2, "INCRBY") ? declared : "RO access";
+      case "bitfield" ->
+          hasWord(request, 2, "SET") || hasWord(request, 2, "INCRBY") ? declared : "RO access";
       default -> declared;
     };
   }

@@ -36,13 +36,32 @@ public final class ConfigCommands {
   public static void install(Core core) {
     CommandTable.Declarer server = core.commands().group(Group.SERVER);
     server.container("config", "Reads and changes settings.");
-    server.add("config|get", -3, "pattern [pattern ...]", "Gives the settings whose names match.", ConfigCommands::get)
+    server
+        .add(
+            "config|get",
+            -3,
+            "pattern [pattern ...]",
+            "Gives the settings whose names match.",
+            ConfigCommands::get)
         .flags(ADMIN, NOSCRIPT, LOADING, STALE);
-    server.add("config|set", -4, "name value [name value ...]", "Changes all of the settings, or none.", ConfigCommands::set)
+    server
+        .add(
+            "config|set",
+            -4,
+            "name value [name value ...]",
+            "Changes all of the settings, or none.",
+            ConfigCommands::set)
         .flags(ADMIN, NOSCRIPT, LOADING, STALE, ALL_SHARDS);
-    server.add("config|rewrite", 2, "", "Makes the config file give the present values.", ConfigCommands::rewrite)
+    server
+        .add(
+            "config|rewrite",
+            2,
+            "",
+            "Makes the config file give the present values.",
+            ConfigCommands::rewrite)
         .flags(ADMIN, NOSCRIPT, LOADING, STALE);
-    server.add("config|resetstat", 2, "", "Zeroes the counters of INFO.", ConfigCommands::resetStats)
+    server
+        .add("config|resetstat", 2, "", "Zeroes the counters of INFO.", ConfigCommands::resetStats)
         .flags(ADMIN, NOSCRIPT, LOADING, STALE, ALL_SHARDS);
   }
 
@@ -51,7 +70,9 @@ public final class ConfigCommands {
     for (int at = 2; at < call.argc(); at++) {
       String pattern = call.arg(at).toString();
       // An exact name is answered in the client's own spelling, as Valkey does.
-      Catalog.find(pattern).ifPresentOrElse(setting -> found.put(pattern, setting), () -> addMatches(pattern, found));
+      Catalog.find(pattern)
+          .ifPresentOrElse(
+              setting -> found.put(pattern, setting), () -> addMatches(pattern, found));
     }
     Set<String> seen = new HashSet<>();
     found.keySet().removeIf(name -> !seen.add(name.toLowerCase(Locale.ROOT)));
@@ -88,7 +109,8 @@ public final class ConfigCommands {
       }
       change.commit();
     } catch (ConfigException refusal) {
-      Setting<?> culprit = pair < settings.size() ? settings.get(pair) : change.vetoed().orElseThrow();
+      Setting<?> culprit =
+          pair < settings.size() ? settings.get(pair) : change.vetoed().orElseThrow();
       throw failure(call.arg(nameIndex(settings.indexOf(culprit))).toString(), asBytes(refusal));
     }
     call.reply().ok();
@@ -96,14 +118,21 @@ public final class ConfigCommands {
 
   /** The settings that the call names, in order, provided that this client may change them all. */
   private static List<Setting<?>> settable(Call call) {
-    boolean trusted = call.core().config().get(Settings.ENABLE_PROTECTED_CONFIGS).allows(call.session().isLocal());
+    boolean trusted =
+        call.core()
+            .config()
+            .get(Settings.ENABLE_PROTECTED_CONFIGS)
+            .allows(call.session().isLocal());
     List<Setting<?>> settings = new ArrayList<>();
     Set<String> names = new HashSet<>();
     for (int pair = 0; nameIndex(pair) < call.argc(); pair++) {
       String name = call.arg(nameIndex(pair)).toString();
       Setting<?> setting =
           Catalog.find(name)
-              .orElseThrow(() -> CommandError.of("Unknown option or number of arguments for CONFIG SET - '" + name + "'"));
+              .orElseThrow(
+                  () ->
+                      CommandError.of(
+                          "Unknown option or number of arguments for CONFIG SET - '" + name + "'"));
       if (setting.mutability() == Mutability.IMMUTABLE) {
         throw failure(name, "can't set immutable config");
       }
@@ -137,7 +166,8 @@ public final class ConfigCommands {
   }
 
   private static CommandError failure(String name, String reason) {
-    return CommandError.of("CONFIG SET failed (possibly related to argument '" + name + "') - " + reason);
+    return CommandError.of(
+        "CONFIG SET failed (possibly related to argument '" + name + "') - " + reason);
   }
 
   /** A reply's text has a char for each byte. */

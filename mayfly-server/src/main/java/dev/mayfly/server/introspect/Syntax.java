@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
  * and {@code ...} after what may repeat.
  */
 final class Syntax {
-  private static final Pattern SYMBOL = Pattern.compile("\\.\\.\\.|[\\[\\]<>()|]|[^\\[\\]<>()|\\s.]+");
+  private static final Pattern SYMBOL =
+      Pattern.compile("\\.\\.\\.|[\\[\\]<>()|]|[^\\[\\]<>()|\\s.]+");
 
   private final Deque<String> symbols = new ArrayDeque<>();
 
@@ -65,7 +66,8 @@ final class Syntax {
   /** {@code key [key ...]} is one argument that repeats, not two. */
   private static void addOptional(List<Argument> items, Argument added) {
     int start = items.size() - Math.max(1, added.parts().size());
-    if (start >= 0 && Argument.block(items.subList(start, items.size())).asMultiple().equals(added)) {
+    if (start >= 0
+        && Argument.block(items.subList(start, items.size())).asMultiple().equals(added)) {
       items.subList(start, items.size()).clear();
       items.add(added);
     } else {
