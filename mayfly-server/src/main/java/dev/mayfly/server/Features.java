@@ -4,6 +4,7 @@ import dev.mayfly.server.blocking.Blocking;
 import dev.mayfly.server.clients.ClientCommands;
 import dev.mayfly.server.clients.ConnectionCommands;
 import dev.mayfly.server.core.Core;
+import dev.mayfly.server.hashes.HashCommands;
 import dev.mayfly.server.info.InfoCommand;
 import dev.mayfly.server.info.MemoryCommands;
 import dev.mayfly.server.info.ServerCommands;
@@ -17,6 +18,7 @@ import dev.mayfly.server.list.ListCommands;
 import dev.mayfly.server.pubsub.PubSubCommands;
 import dev.mayfly.server.stream.StreamCommands;
 import dev.mayfly.server.scripting.Scripting;
+import dev.mayfly.server.sets.SetMemberCommands;
 import dev.mayfly.server.strings.CounterCommands;
 import dev.mayfly.server.strings.SetCommands;
 import dev.mayfly.server.strings.StringCommands;
@@ -47,6 +49,8 @@ final class Features {
     SetCommands.install(core);
     StringCommands.install(core);
     CounterCommands.install(core);
+    HashCommands.install(core);
+    SetMemberCommands.install(core);
 
     ListCommands.install(core);
     StreamCommands.install(core);

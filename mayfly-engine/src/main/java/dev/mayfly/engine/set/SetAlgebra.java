@@ -5,16 +5,29 @@ import dev.mayfly.engine.Key;
 import java.util.Arrays;
 
 /**
- * Combines sets, in time that follows the members it must look at and not the number of sets times
- * their size. It is reusable: {@link #clear}, {@link #include} each set, then one operation.
+ * Combines sets, in time that grows no faster than the sum of their sizes. It is reusable: {@link
+ * #start}, {@link #include} each set, then walk, count or build the result.
  */
 public final class SetAlgebra {
+  public enum Operation {
+    UNION,
+    INTERSECTION,
+    /** The members of the first operand that no other has. */
+    DIFFERENCE
+  }
+
   private static final int KEPT_OPERANDS = 8;
+
+  /** What a packed member takes at most, beyond its bytes, once it has moved to a table. */
+  private static final int TABLE_BYTES_PER_MEMBER = 40;
 
   private final SetCursor walker;
   private final SetCursor prober;
+  private Operation operation = Operation.UNION;
   private Key[] operands = new Key[KEPT_OPERANDS];
   private int count;
+  private long firstSize;
+  private long totalSize;
 
   /** The operand that {@link #prober} has open, or -1. */
   private int probed;
@@ -24,10 +37,13 @@ public final class SetAlgebra {
     this.prober = new SetCursor(accessor);
   }
 
-  public void clear() {
+  public SetAlgebra start(Operation operation) {
+    this.operation = operation;
     operands = operands.length > KEPT_OPERANDS ? new Key[KEPT_OPERANDS] : operands;
     count = 0;
+    totalSize = 0;
     probed = -1;
+    return this;
   }
 
   /** Adds an operand: a key that is missing or a set, and does not change meanwhile. */
@@ -35,65 +51,87 @@ public final class SetAlgebra {
     if (count == operands.length) {
       operands = Arrays.copyOf(operands, 2 * count);
     }
-    operands[count++] = key;
+    int size = walker.open(key).size();
+    operands[count] = key;
+    // The first operand is the one to walk, and an intersection is free to choose it.
+    if (count == 0 || (operation == Operation.INTERSECTION && size < firstSize)) {
+      operands[count] = operands[0];
+      operands[0] = key;
+      firstSize = size;
+    }
+    totalSize += size;
+    count++;
   }
 
-  public void unite(SetCursor result) {
-    for (int i = 0; i < count; i++) {
-      addAll(operands[i], result);
-    }
+  /** Whether the result is best had by walking the first operand, and so need not be built. */
+  public boolean canWalk() {
+    return switch (operation) {
+      case UNION -> count == 1;
+      case INTERSECTION -> true;
+      case DIFFERENCE -> firstSize * (count - 1) <= 4 * totalSize;
+    };
   }
 
-  public void intersect(SetCursor result) {
-    for (SetCursor common = startIntersection(); nextCommon(); ) {
-      result.add(common.readName());
-    }
-  }
-
-  /** Returns the cursor that {@link #nextCommon} moves. */
-  public SetCursor startIntersection() {
-    int smallest = 0;
-    for (int i = 1; i < count; i++) {
-      smallest = sizeOf(i) < sizeOf(smallest) ? i : smallest;
-    }
-    Key first = operands[smallest];
-    operands[smallest] = operands[0];
-    operands[0] = first;
-    walker.open(first).rewind();
+  /** Returns the cursor that {@link #next} moves. */
+  public SetCursor startWalk() {
+    walker.open(operands[0]).rewind();
     return walker;
   }
 
-  /** Goes to the next member that all operands have, if there is one. */
-  public boolean nextCommon() {
+  /** Goes to the next member of the result, if there is one. */
+  public boolean next() {
     while (walker.next()) {
-      if (allOthersAnswer(true)) {
+      if (allOthersAnswer(operation == Operation.INTERSECTION)) {
         return true;
       }
     }
     return false;
   }
 
-  /** The members of the first operand that no other has. */
-  public void subtract(SetCursor result) {
-    long others = 0;
-    for (int i = 1; i < count; i++) {
-      others += sizeOf(i);
+  /** The size of a result that can be walked, up to a limit. */
+  public long count(long limit) {
+    long size = 0;
+    for (startWalk(); size < limit && next(); ) {
+      size++;
     }
-    long first = sizeOf(0);
-    if (first * (count - 1) <= 2 * (first + others)) {
-      for (walker.open(operands[0]).rewind(); walker.next(); ) {
-        if (allOthersAnswer(false)) {
-          result.add(walker.readName());
-        }
+    return size;
+  }
+
+  /** Adds the result to an empty set that is not an operand. */
+  public void build(SetCursor result) {
+    if (canWalk()) {
+      for (startWalk(); next(); ) {
+        result.add(walker.readName());
       }
       return;
     }
-    addAll(operands[0], result);
-    for (int i = 1; i < count; i++) {
-      for (walker.open(operands[i]).rewind(); result.size() > 0 && walker.next(); ) {
-        result.remove(walker.readName());
+    for (int i = 0; i < count; i++) {
+      boolean adds = i == 0 || operation == Operation.UNION;
+      for (walker.open(operands[i]).rewind(); walker.next(); ) {
+        if (adds) {
+          result.add(walker.readName());
+        } else {
+          result.remove(walker.readName());
+        }
       }
     }
+  }
+
+  /** About the most memory that building the result can take. */
+  public long mostBytes() {
+    long bytes = 0;
+    for (int i = 0; i < (operation == Operation.UNION ? count : 1); i++) {
+      Key operand = operands[i];
+      int packedMembers = operand.exists() && operand.isLarge() ? 0 : walker.open(operand).size();
+      bytes += operand.exists() ? operand.footprint() + (long) packedMembers * TABLE_BYTES_PER_MEMBER : 0;
+    }
+    return bytes;
+  }
+
+  /** A closer estimate, which may take a walk. */
+  public long likelyBytes() {
+    double share = canWalk() ? (double) count(Long.MAX_VALUE) / Math.max(1, firstSize) : 1;
+    return (long) (share * (double) mostBytes());
   }
 
   /** Whether every operand but the first has the current member, or else lacks it. */
@@ -108,15 +146,5 @@ public final class SetAlgebra {
       }
     }
     return true;
-  }
-
-  private void addAll(Key source, SetCursor result) {
-    for (walker.open(source).rewind(); walker.next(); ) {
-      result.add(walker.readName());
-    }
-  }
-
-  private int sizeOf(int operand) {
-    return walker.open(operands[operand]).size();
   }
 }

@@ -6,6 +6,7 @@ import dev.mayfly.engine.Key;
 import dev.mayfly.engine.TestStore;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.member.Sampler;
+import dev.mayfly.engine.set.SetAlgebra.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,9 +99,9 @@ class SetModelTest {
       models.forEach(union::addAll);
       models.forEach(common::retainAll);
       models.stream().skip(1).forEach(rest::removeAll);
-      assertThat(combine(round, models.size(), algebra::unite)).isEqualTo(union);
-      assertThat(combine(round, models.size(), algebra::intersect)).isEqualTo(common);
-      assertThat(combine(round, models.size(), algebra::subtract)).isEqualTo(rest);
+      assertThat(combine(round, models.size(), Operation.UNION)).isEqualTo(union);
+      assertThat(combine(round, models.size(), Operation.INTERSECTION)).isEqualTo(common);
+      assertThat(combine(round, models.size(), Operation.DIFFERENCE)).isEqualTo(rest);
     }
   }
 
@@ -126,13 +126,13 @@ class SetModelTest {
     assertThat(draws.values()).allMatch(times -> times > 65 && times < 245);
   }
 
-  private Set<String> combine(int round, int operands, Consumer<SetCursor> operation) {
-    algebra.clear();
+  private Set<String> combine(int round, int operands, Operation operation) {
+    algebra.start(operation);
     for (int i = 0; i < operands; i++) {
       algebra.include(test.read(round + ":" + i));
     }
     Key scratch = test.accessor.openScratch(test.accessor.newKey(), test.store.shard(0));
-    operation.accept(set.open(scratch));
+    algebra.build(set.open(scratch));
     Set<String> members = new HashSet<>(walk(set));
     if (scratch.exists()) {
       scratch.delete();

@@ -43,6 +43,9 @@ public final class Command {
   private long flags;
   private KeySpec[] keySpecs = {};
   private KeySpec[] lockedSpecs = {};
+  private int firstMember;
+  private int memberStep;
+  private @Nullable String memberKeyword;
   private @Nullable ToLongFunction<Call> moreShards;
   private @Nullable ToLongFunction<Call> demand;
 
@@ -73,6 +76,19 @@ public final class Command {
     keySpecs = specs.clone();
     lockedSpecs = Arrays.stream(specs).filter(spec -> !spec.namesChannels()).toArray(KeySpec[]::new);
     return this;
+  }
+
+  /** From {@code first} on, every {@code step}th argument names a member of the last key. */
+  public Command members(int first, int step) {
+    this.firstMember = first;
+    this.memberStep = step;
+    return this;
+  }
+
+  /** Like {@link #members}, for those that follow a keyword and their count. */
+  public Command membersAfter(String keyword, int step) {
+    this.memberKeyword = keyword;
+    return members(4, step);
   }
 
   /** Categories beyond those that its group and flags imply. */
@@ -162,12 +178,21 @@ public final class Command {
     return keys;
   }
 
-  /** Notes the keys of a request that is about to run. */
+  /** Notes the keys and members of a request that is about to run. */
   public void prefetch(Args args, int database, Prefetcher prefetcher) {
     for (KeySpec spec : lockedSpecs) {
       int first = spec.first(args);
       for (int at = first, end = spec.end(args, first); at < end; at += spec.step()) {
         prefetcher.add(database, args.get(at));
+      }
+    }
+    if (memberStep > 0) {
+      int at = firstMember;
+      while (memberKeyword != null && at < args.count() && !args.get(at - 2).is(memberKeyword)) {
+        at++;
+      }
+      for (; at < args.count(); at += memberStep) {
+        prefetcher.addMember(args.get(at));
       }
     }
   }

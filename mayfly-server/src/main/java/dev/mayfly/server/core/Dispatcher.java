@@ -5,6 +5,7 @@ import dev.mayfly.engine.Databases;
 import dev.mayfly.engine.Key;
 import dev.mayfly.engine.Observer;
 import dev.mayfly.engine.Store;
+import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.evict.Evictor;
 import dev.mayfly.engine.evict.Evictor.Room;
 import dev.mayfly.engine.memory.MemoryExhaustedException;
@@ -51,6 +52,9 @@ public final class Dispatcher implements Observer, AutoCloseable {
   private @Nullable Call running;
   private Runnable pump = () -> {};
   private boolean draining;
+
+  /** Whether the last effect is an HDEL to which more expired fields may be added. */
+  private boolean loggingFields;
 
   public Dispatcher(Core core) {
     this.core = core;
@@ -296,6 +300,30 @@ public final class Dispatcher implements Observer, AutoCloseable {
       effects.begin(key.database()).add("DEL").add(key.name());
     }
     changed(key, cause == Removal.EXPIRED ? Event.EXPIRED : Event.EVICTED);
+    commitEffects();
+  }
+
+  @Override
+  public void removingField(Key key, Slice field) {
+    if (!loggingFields && logs()) {
+      loggingFields = true;
+      effects.begin(key.database()).add("HDEL").add(key.name());
+    }
+    if (loggingFields) {
+      effects.add(field);
+    }
+  }
+
+  @Override
+  public void fieldsExpired(Key key, boolean keyGoes) {
+    if (keyGoes && !loggingFields && logs()) {
+      effects.begin(key.database()).add("DEL").add(key.name());
+    }
+    loggingFields = false;
+    changed(key, Event.FIELDS_EXPIRED);
+    if (keyGoes) {
+      changed(key, Event.DEL);
+    }
     commitEffects();
   }
 

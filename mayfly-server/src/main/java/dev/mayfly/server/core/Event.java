@@ -13,6 +13,7 @@ public record Event(char letter, String name) {
   public static final Event EXPIRE = new Event('g', "expire");
   public static final Event PERSIST = new Event('g', "persist");
   public static final Event EXPIRED = new Event('x', "expired");
+  public static final Event FIELDS_EXPIRED = new Event('x', "hexpired");
   public static final Event EVICTED = new Event('e', "evicted");
   public static final Event NEW = new Event('n', "new");
   public static final Event MISS = new Event('m', "keymiss");

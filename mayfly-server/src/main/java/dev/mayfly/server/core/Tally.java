@@ -77,6 +77,7 @@ public final class Tally {
     keys.hits += sign * other.keys.hits;
     keys.misses += sign * other.keys.misses;
     keys.expired += sign * other.keys.expired;
+    keys.expiredFields += sign * other.keys.expiredFields;
     keys.evicted += sign * other.keys.evicted;
     changes += sign * other.changes;
     errors += sign * other.errors;

@@ -136,6 +136,7 @@ public final class InfoCommand {
     fields.put("total_net_output_bytes", total.bytesSent);
     rates.fill(fields);
     fields.put("expired_keys", total.keys.expired);
+    fields.put("expired_fields", total.keys.expiredFields);
     fields.put("expiry_lag_ms", core.store().expiryLagMillis(call.nowMillis()));
     fields.put("evicted_keys", total.keys.evicted);
     fields.put("keyspace_hits", total.keys.hits);

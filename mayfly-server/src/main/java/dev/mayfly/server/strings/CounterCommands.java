@@ -1,6 +1,7 @@
 package dev.mayfly.server.strings;
 
 import dev.mayfly.engine.Key;
+import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Decimal;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.record.Kind;
@@ -45,6 +46,20 @@ public final class CounterCommands {
     }
   }
 
+  /** The sum as text, or Valkey's error if it is not finite. */
+  public static Slice sum(LongDouble value, LongDouble increment) {
+    LongDouble sum = value.plus(increment);
+    if (!sum.isFinite()) {
+      throw CommandError.of("increment would produce NaN or Infinity");
+    }
+    return Slice.of(sum.toString());
+  }
+
+  /** Enough of a stored value to parse it as a number, in a reused slice. */
+  public static Slice digits(Call call, Bytes value) {
+    return call.local(DIGITS).load(value, 0, Math.min(value.length(), MAX_NUMBER_BYTES));
+  }
+
   private static void declare(Declarer strings, String name, String amount, String summary, Handler handler) {
     strings.add(name, amount.isEmpty() ? 2 : 3, "key" + amount, summary, handler)
         .flags(Flag.WRITE, Flag.DENYOOM, Flag.FAST).key("RW access update");
@@ -78,11 +93,7 @@ public final class CounterCommands {
     if (value == null || increment == null) {
       throw CommandError.of(CommandError.NOT_A_FLOAT);
     }
-    LongDouble sum = value.plus(increment);
-    if (!sum.isFinite()) {
-      throw CommandError.of("increment would produce NaN or Infinity");
-    }
-    Slice text = Slice.of(sum.toString());
+    Slice text = sum(value, increment);
     Strings.set(key, text, key.deadlineMillis());
     if (call.logs()) {
       call.effect("SET").add(key.name()).add(text).add("KEEPTTL");
@@ -92,7 +103,6 @@ public final class CounterCommands {
   }
 
   private static Slice digits(Call call, Key key) {
-    Slice digits = call.local(DIGITS);
-    return key.exists() ? digits.load(key.bytes(), 0, Math.min(Strings.length(key), MAX_NUMBER_BYTES)) : digits.load(0);
+    return key.exists() ? digits(call, key.bytes()) : call.local(DIGITS).load(0);
   }
 }

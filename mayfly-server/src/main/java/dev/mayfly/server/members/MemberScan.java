@@ -1,0 +1,59 @@
+package dev.mayfly.server.members;
+
+import dev.mayfly.engine.hash.HashCursor;
+import dev.mayfly.engine.member.MemberCursor;
+import dev.mayfly.server.core.Call;
+import dev.mayfly.server.core.CommandError;
+import dev.mayfly.server.keys.ScanOptions;
+import java.util.function.Function;
+
+/** One call of HSCAN or SSCAN. */
+public final class MemberScan {
+  private final Call call;
+  private final MemberCursor members;
+  private boolean withValues = true;
+
+  private MemberScan(Call call, MemberCursor members) {
+    this.call = call;
+    this.members = members;
+  }
+
+  /** The cursor is checked before the key is opened, and the options only if the key exists. */
+  public static void run(Call call, Function<Call, MemberCursor> open) {
+    long cursor = ScanOptions.cursor(call, 2);
+    new MemberScan(call, open.apply(call)).from(cursor);
+  }
+
+  private void from(long start) {
+    ScanOptions scan = new ScanOptions(call, members.key().exists() ? 3 : call.argc(), this::option);
+    long cursor = start;
+    long effort = 0;
+    do {
+      int met = 0;
+      for (cursor = members.startScan(cursor); members.next(); met++) {
+        if (scan.matches(members.readName())) {
+          scan.add(members.name());
+          if (withValues && members instanceof HashCursor hash) {
+            scan.add(hash.value());
+          }
+        }
+      }
+      effort += Math.max(1, met); // buckets of dead fields count too
+    } while (cursor != 0 && effort < scan.count());
+    scan.reply(call.reply(), cursor);
+  }
+
+  private int option(int index) {
+    if (call.arg(index).is("NOSCORES")) {
+      throw CommandError.of("NOSCORES option can only be used in ZSCAN");
+    }
+    if (!call.arg(index).is("NOVALUES")) {
+      return 0;
+    }
+    if (!(members instanceof HashCursor)) {
+      throw CommandError.of("NOVALUES option can only be used in HSCAN");
+    }
+    withValues = false;
+    return 1;
+  }
+}

@@ -1,0 +1,5 @@
+/** The set commands. */
+@NullMarked
+package dev.mayfly.server.sets;
+
+import org.jspecify.annotations.NullMarked;
