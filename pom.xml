@@ -17,6 +17,7 @@
     <module>mayfly-server</module>
     <module>mayfly-cache</module>
     <module>mayfly-spring-boot-starter</module>
+    <module>mayfly-junit</module>
     <module>mayfly-bench</module>
   </modules>
 

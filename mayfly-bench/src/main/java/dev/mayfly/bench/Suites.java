@@ -12,6 +12,7 @@ final class Suites {
           StringSuites.MEMORY,
           LibrarySuite.SUITE,
           Scaling.SUITE,
+          EmbeddingSuite.SUITE,
           MemoryBound.SUITE,
           Expiry.SUITE);
 

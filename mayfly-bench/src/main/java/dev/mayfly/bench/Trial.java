@@ -40,11 +40,11 @@ public final class Trial implements AutoCloseable {
   }
 
   public long residentBytes() throws IOException {
-    return statusBytes("VmRSS:");
+    return statusBytes(server.process().toHandle(), "VmRSS:");
   }
 
   public long peakResidentBytes() throws IOException {
-    return statusBytes("VmHWM:");
+    return statusBytes(server.process().toHandle(), "VmHWM:");
   }
 
   @Override
@@ -54,8 +54,8 @@ public final class Trial implements AutoCloseable {
     }
   }
 
-  private long statusBytes(String label) throws IOException {
-    Path status = Path.of("/proc", Long.toString(server.process().pid()), "status");
+  static long statusBytes(ProcessHandle process, String label) throws IOException {
+    Path status = Path.of("/proc", Long.toString(process.pid()), "status");
     String line =
         Files.readAllLines(status).stream()
             .filter(next -> next.startsWith(label))
