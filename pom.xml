@@ -19,6 +19,7 @@
     <module>mayfly-spring-boot-starter</module>
     <module>mayfly-junit</module>
     <module>mayfly-bench</module>
+    <module>examples/shop</module>
   </modules>
 
   <properties>
