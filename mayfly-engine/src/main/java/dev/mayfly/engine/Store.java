@@ -20,6 +20,7 @@ public final class Store implements AutoCloseable {
   private final int databases;
   private final Eviction eviction = new Eviction();
   private volatile boolean removesKeys = true;
+  private volatile boolean paused;
 
   /**
    * Creates an empty store.
@@ -94,12 +95,17 @@ public final class Store implements AutoCloseable {
   }
 
   public boolean removesKeys() {
-    return removesKeys;
+    return removesKeys && !paused;
   }
 
   /** While this is off, dead keys are hidden but kept, and nothing is evicted. */
   public void setRemovesKeys(boolean removesKeys) {
     this.removesKeys = removesKeys;
+  }
+
+  /** A pause stops the removal of keys too, whatever {@link #setRemovesKeys} said. */
+  public void setPaused(boolean paused) {
+    this.paused = paused;
   }
 
   /** Returns all memory. No thread may use the store afterwards, not even to prefetch. */

@@ -1,4 +1,7 @@
 package dev.mayfly.server;
+import dev.mayfly.server.strings.BitCommands;
+import dev.mayfly.server.clients.Pause;
+import dev.mayfly.server.tracking.TrackingCommands;
 
 import dev.mayfly.server.blocking.Blocking;
 import dev.mayfly.server.clients.ClientCommands;
@@ -36,6 +39,8 @@ final class Features {
     CommandCommands.install(core);
     ConnectionCommands.install(core);
     ClientCommands.install(core);
+    Pause.install(core);
+    TrackingCommands.install(core);
     PubSubCommands.install(core);
     TransactionCommands.install(core);
     Blocking.install(core);
@@ -51,6 +56,7 @@ final class Features {
     CounterCommands.install(core);
     HashCommands.install(core);
     SetMemberCommands.install(core);
+    BitCommands.install(core);
 
     ListCommands.install(core);
     StreamCommands.install(core);

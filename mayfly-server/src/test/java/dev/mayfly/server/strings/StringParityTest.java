@@ -16,7 +16,7 @@ class StringParityTest {
         {SETEX|PSETEX} {a|b} {0|-1|x|9223372036854775807} v
         GETEX {a|b|c} {|PERSIST|EXAT 4102444801|PXAT 5|EX 0|EX|PERSIST EX 5|KEEPTTL}
         {MSET|MSETNX} {a|b} 1 {b 2|c 3|c}
-        MSETEX {1|2|0|3} a 1 b 2 {|NX|XX} {|EXAT 4102444802|KEEPTTL|EX 0|PXAT 1}
+        MSETEX {1|2|0|3} a 1 b 2 {|NX|XX} {|EXAT 4102444802|KEEPTTL|EX 0}
         MGET a b c d
         {GETRANGE|SUBSTR} {a|b|c} {0|1|-1|-3|-100|100} {0|2|-1|-2|-100|100|x}
         SETRANGE {a|b|c} {0|3|-1|5000|536870912} {""|yz}

@@ -1,0 +1,148 @@
+package dev.mayfly.engine.string;
+
+import dev.mayfly.engine.Key;
+import dev.mayfly.engine.bytes.Bytes;
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.memory.Ropes;
+import dev.mayfly.engine.record.Kind;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Works on strings as bits, of which bit 0 is the highest of the first byte. Long strings pass through
+ * its buffers a piece at a time, so one thread owns it.
+ */
+public final class Bitmaps {
+  public enum Operator {
+    AND,
+    OR,
+    XOR,
+    NOT
+  }
+
+  private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle ANY_ORDER = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+  private static final int PIECE_BYTES = Ropes.CHUNK_BYTES;
+
+  private final byte[] piece = new byte[PIECE_BYTES + Long.BYTES];
+  private final byte[] result = new byte[PIECE_BYTES];
+
+  /** The unsigned number in {@code width} bits, up to 64. Bits past the end are zeros. */
+  public long get(Key key, long offset, int width) {
+    if (offset >> 3 >= Strings.length(key)) {
+      return 0;
+    }
+    load(key.bytes(), (int) (offset >> 3), Long.BYTES + 1);
+    int skipped = (int) offset & 7;
+    long bits = (long) WORDS.get(piece, 0) << skipped | (piece[Long.BYTES] & 0xFF) >>> (Byte.SIZE - skipped);
+    return bits >>> (Long.SIZE - width);
+  }
+
+  /** Writes the low {@code width} bits of a number inside the string, and returns the old ones. */
+  public long set(Key key, long offset, int width, long value) {
+    long old = get(key, offset, width);
+    int skipped = (int) offset & 7;
+    long flips = (old ^ value) << (Long.SIZE - width);
+    WORDS.set(piece, 0, (long) WORDS.get(piece, 0) ^ flips >>> skipped);
+    piece[Long.BYTES] ^= (byte) (flips << (Byte.SIZE - skipped));
+    Strings.write(key, (int) (offset >> 3), piece, 0, (skipped + width + 7) >> 3);
+    return old;
+  }
+
+  /** Counts the set bits from {@code first} to {@code last}, both included. */
+  public long count(Bytes bytes, long first, long last) {
+    long total = 0;
+    for (long from = first >> 3; from <= last >> 3; from += PIECE_BYTES) {
+      int words = loadRange(bytes, (int) from, first, last, false);
+      int sum = 0;
+      for (int word = 0; word < words; word++) {
+        sum += Long.bitCount((long) ANY_ORDER.get(piece, word * Long.BYTES));
+      }
+      total += sum;
+    }
+    return total;
+  }
+
+  /** The first position from {@code first} to {@code last} that has {@code bit}, or -1. */
+  public long find(Bytes bytes, boolean bit, long first, long last) {
+    for (long from = first >> 3; from <= last >> 3; from += PIECE_BYTES) {
+      int words = loadRange(bytes, (int) from, first, last, !bit);
+      for (int word = 0; word < words; word++) {
+        long bits = (long) WORDS.get(piece, word * Long.BYTES);
+        if (bits != 0) {
+          return from * Byte.SIZE + (long) word * Long.SIZE + Long.numberOfLeadingZeros(bits);
+        }
+      }
+    }
+    return -1;
+  }
+
+  /** Stores the combination of sources, padded with zeros to {@code length}. The target may be one. */
+  public void combine(Operator operator, List<Bytes> sources, int length, Key target) {
+    if (length <= Key.MAX_PACKED_BYTES) {
+      combinePiece(operator, sources, 0, length);
+      Strings.set(target, new Slice().set(result, 0, length), Key.NO_DEADLINE);
+      return;
+    }
+    Ropes ropes = target.storage().ropes;
+    int rope = ropes.create(length);
+    for (int from = 0; from < length; from += PIECE_BYTES) {
+      int count = Math.min(PIECE_BYTES, length - from);
+      combinePiece(operator, sources, from, count);
+      ropes.write(rope, from, result, 0, count);
+    }
+    target.storeLarge(Kind.STRING, rope, Key.NO_DEADLINE);
+  }
+
+  private void combinePiece(Operator operator, List<Bytes> sources, int from, int count) {
+    Arrays.fill(result, 0, count, (byte) (operator == Operator.AND || operator == Operator.NOT ? -1 : 0));
+    for (Bytes source : sources) {
+      load(source, from, count);
+      // One plain loop for each operator, so that the JIT uses vector instructions.
+      if (operator == Operator.AND) {
+        for (int i = 0; i < count; i++) {
+          result[i] &= piece[i];
+        }
+      } else if (operator == Operator.OR) {
+        for (int i = 0; i < count; i++) {
+          result[i] |= piece[i];
+        }
+      } else {
+        for (int i = 0; i < count; i++) {
+          result[i] ^= piece[i];
+        }
+      }
+    }
+  }
+
+  /** Loads a piece with all bits outside the range cleared, and returns its length in words. */
+  private int loadRange(Bytes bytes, int from, long first, long last, boolean inverted) {
+    int count = (int) Math.min(PIECE_BYTES, (last >> 3) - from + 1);
+    load(bytes, from, count);
+    if (inverted) {
+      for (int i = 0; i < count; i++) {
+        piece[i] = (byte) ~piece[i];
+      }
+    }
+    if (from == first >> 3) {
+      piece[0] &= (byte) (0xFF >>> (first & 7));
+    }
+    if (from + count - 1 == last >> 3) {
+      piece[count - 1] &= (byte) (0xFF << (7 - (last & 7)));
+    }
+    ANY_ORDER.set(piece, count, 0L);
+    return Math.ceilDiv(count, Long.BYTES);
+  }
+
+  /** Bytes past the end are loaded as zeros. */
+  private void load(Bytes bytes, int from, int count) {
+    int present = Math.clamp((long) bytes.length() - from, 0, count);
+    if (present > 0) {
+      bytes.read(from, piece, 0, present);
+    }
+    Arrays.fill(piece, present, count, (byte) 0);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.mayfly.server.clients;
+
+import dev.mayfly.server.core.Call;
+import dev.mayfly.server.core.CommandError;
+import dev.mayfly.server.core.Core;
+import dev.mayfly.server.core.Flag;
+import dev.mayfly.server.core.Gate;
+import dev.mayfly.server.core.Session;
+import dev.mayfly.server.core.Timers;
+import dev.mayfly.server.core.Transaction;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CLIENT PAUSE: holds back writes, or all commands, until a time. Meanwhile nothing expires or is
+ * evicted, so the data stands still; dead keys are only hidden.
+ */
+public final class Pause implements Gate {
+  private final Core core;
+  private final Set<Session> waiting = ConcurrentHashMap.newKeySet();
+  private volatile long untilMillis;
+  private volatile boolean holdsReads;
+  private Timers.@Nullable Timer timer;
+
+  private Pause(Core core) {
+    this.core = core;
+  }
+
+  public static void install(Core core) {
+    Pause pause = core.provide(Pause.class, new Pause(core));
+    // With every shard locked, no write is under way when the reply goes out.
+    ClientCommands.declare(core, "pause", -3, "milliseconds [WRITE | ALL]", "Holds back commands for a time.", pause::pause)
+        .flags(Flag.ADMIN, Flag.ALL_SHARDS);
+    ClientCommands.declare(core, "unpause", 2, "", "Ends a pause.", call -> {
+      pause.end();
+      call.reply().ok();
+    }).flags(Flag.ADMIN);
+    core.info().add("Clients", pause::fillInfo);
+  }
+
+  /** A pause that is on is never shortened or weakened by this. */
+  public synchronized void begin(long endMillis, boolean includingReads) {
+    holdsReads = holdsReads || includingReads;
+    if (endMillis > untilMillis) {
+      cancelTimer();
+      untilMillis = endMillis;
+      timer = core.timers().schedule(endMillis, dispatcher -> endIfDue());
+    }
+    core.gates.add(this);
+    core.store().setPaused(true);
+  }
+
+  public synchronized void end() {
+    cancelTimer();
+    untilMillis = 0;
+    holdsReads = false;
+    core.gates.set(this, false);
+    core.store().setPaused(false);
+    waiting.clear();
+  }
+
+  @Override
+  public boolean admits(Call call) {
+    Session session = call.session();
+    if (call.parent() != null || session.role != Session.Role.NORMAL || !(holdsReads || writes(call))) {
+      return true;
+    }
+    waiting.add(session);
+    return false;
+  }
+
+  private static boolean writes(Call call) {
+    Transaction transaction = call.session().transaction;
+    if (transaction != null && call.command().name().equals("exec")) {
+      return transaction.anyHas(Flag.WRITE) || transaction.anyHas(Flag.MAY_REPLICATE);
+    }
+    return call.command().has(Flag.WRITE) || call.command().has(Flag.MAY_REPLICATE);
+  }
+
+  private void pause(Call call) {
+    if (call.argc() > 4) {
+      throw CommandError.subcommandSyntax(call);
+    }
+    boolean writesOnly = call.argc() == 4 && call.arg(3).is("WRITE");
+    if (call.argc() == 4 && !writesOnly && !call.arg(3).is("ALL")) {
+      throw CommandError.of("CLIENT PAUSE mode must be WRITE or ALL");
+    }
+    long millis = call.longArg(2, Long.MIN_VALUE, Long.MAX_VALUE, "timeout is not an integer or out of range");
+    if (millis < 0 || millis > Long.MAX_VALUE - call.nowMillis()) {
+      throw CommandError.of(millis < 0 ? "timeout is negative" : "timeout is out of range");
+    }
+    begin(call.nowMillis() + millis, !writesOnly);
+    call.reply().ok();
+  }
+
+  private synchronized void endIfDue() {
+    if (core.clock().millis() >= untilMillis) {
+      end();
+    }
+  }
+
+  private void cancelTimer() {
+    if (timer != null) {
+      timer.cancel();
+    }
+  }
+
+  private void fillInfo(Call call, Map<String, Object> fields) {
+    boolean paused = untilMillis != 0;
+    long held = paused ? waiting.stream().filter(session -> !session.isKilled()).count() : 0;
+    fields.merge("blocked_clients", held, (blocked, more) -> ((Number) blocked).longValue() + held);
+    fields.put("paused_reason", paused ? "client_pause" : "none");
+    fields.put("paused_actions", !paused ? "none" : holdsReads ? "all" : "write");
+    fields.put("paused_timeout_milliseconds", Math.max(0, untilMillis - call.nowMillis()));
+  }
+}
