@@ -1,4 +1,5 @@
 package dev.mayfly.server.config;
+import dev.mayfly.server.tracking.TrackingSettings;
 
 import dev.mayfly.server.stream.StreamSettings;
 import java.lang.reflect.Field;
@@ -17,7 +18,9 @@ public final class Catalog {
   private static final List<Class<?>> DECLARING_CLASSES =
       List.of(
           // In the manual's order.
-          Settings.class, StreamSettings.class);
+          Settings.class,
+          TrackingSettings.class,
+          StreamSettings.class);
 
   private static final List<Setting<?>> ALL = new ArrayList<>();
   private static final Map<String, Setting<?>> BY_NAME = new HashMap<>();
