@@ -8,6 +8,8 @@ import dev.mayfly.server.clients.ClientCommands;
 import dev.mayfly.server.clients.ConnectionCommands;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.hashes.HashCommands;
+import dev.mayfly.server.geo.GeoCommands;
+import dev.mayfly.server.hll.HyperLogLogCommands;
 import dev.mayfly.server.info.InfoCommand;
 import dev.mayfly.server.info.MemoryCommands;
 import dev.mayfly.server.info.ServerCommands;
@@ -26,6 +28,7 @@ import dev.mayfly.server.strings.CounterCommands;
 import dev.mayfly.server.strings.SetCommands;
 import dev.mayfly.server.strings.StringCommands;
 import dev.mayfly.server.transactions.TransactionCommands;
+import dev.mayfly.server.zset.SortedSetCommands;
 
 /** Everything that a server can do. A feature comes after those whose services it uses. */
 final class Features {
@@ -60,5 +63,8 @@ final class Features {
 
     ListCommands.install(core);
     StreamCommands.install(core);
+    SortedSetCommands.install(core);
+    GeoCommands.install(core);
+    HyperLogLogCommands.install(core);
   }
 }

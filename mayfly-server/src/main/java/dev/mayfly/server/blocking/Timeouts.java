@@ -2,6 +2,7 @@ package dev.mayfly.server.blocking;
 
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
+import dev.mayfly.server.resp.Doubles;
 
 /** Reads the timeout of a blocking command as the last millisecond of its wait. */
 public final class Timeouts {
@@ -12,7 +13,10 @@ public final class Timeouts {
 
   /** For an argument in seconds, which may have a fraction. */
   public static long deadlineFromSeconds(Call call, int index) {
-    double millis = 1000 * call.doubleArg(index, "timeout is not a float or out of range");
+    double millis = 1000 * Doubles.parseInAnyBase(call.arg(index));
+    if (Double.isNaN(millis)) {
+      throw CommandError.of("timeout is not a float or out of range");
+    }
     return deadline(call, millis > 0 ? Math.max(1, Math.round(millis)) : (long) millis);
   }
 

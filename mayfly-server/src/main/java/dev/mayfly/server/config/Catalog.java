@@ -1,7 +1,8 @@
 package dev.mayfly.server.config;
-import dev.mayfly.server.tracking.TrackingSettings;
 
+import dev.mayfly.server.hll.HyperLogLogCommands;
 import dev.mayfly.server.stream.StreamSettings;
+import dev.mayfly.server.tracking.TrackingSettings;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ public final class Catalog {
           // In the manual's order.
           Settings.class,
           TrackingSettings.class,
+          HyperLogLogCommands.class,
           StreamSettings.class);
 
   private static final List<Setting<?>> ALL = new ArrayList<>();

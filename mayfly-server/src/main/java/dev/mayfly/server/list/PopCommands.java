@@ -15,6 +15,7 @@ import dev.mayfly.engine.list.End;
 import dev.mayfly.engine.list.ListValue;
 import dev.mayfly.engine.record.Kind;
 import dev.mayfly.server.blocking.Blocking;
+import dev.mayfly.server.blocking.MultiPop;
 import dev.mayfly.server.blocking.Timeouts;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
@@ -102,13 +103,9 @@ final class PopCommands {
 
   private static void multiPop(Call call, boolean blocks) {
     int firstKey = blocks ? 3 : 2;
-    long keys = call.longArg(firstKey - 1, 1, Long.MAX_VALUE, "numkeys should be greater than 0");
-    if (keys >= call.argc() - firstKey) {
-      throw CommandError.syntax();
-    }
-    int endOfKeys = firstKey + (int) keys;
+    int endOfKeys = MultiPop.endOfKeys(call, firstKey);
     End side = Lists.endArg(call, endOfKeys);
-    long count = countOption(call, endOfKeys + 1);
+    long count = MultiPop.count(call, endOfKeys + 1);
     long deadlineMillis = blocks ? Timeouts.deadlineFromSeconds(call, 1) : 0;
     ListValue list = announceFirstList(call, firstKey, endOfKeys);
     if (list != null) {
@@ -121,19 +118,6 @@ final class PopCommands {
     } else {
       call.reply().nilArray();
     }
-  }
-
-  private static long countOption(Call call, int at) {
-    if (at == call.argc()) {
-      return 1;
-    }
-    if (at + 1 < call.argc() && call.arg(at).is("COUNT")) {
-      long count = call.longArg(at + 1, 1, Long.MAX_VALUE, "count should be greater than 0");
-      if (at + 2 == call.argc()) {
-        return count;
-      }
-    }
-    throw CommandError.syntax();
   }
 
   /** Finds the first list that exists, and begins a reply of its name and one thing more. */

@@ -67,6 +67,15 @@ public abstract class Reply {
     status("OK");
   }
 
+  /** A double whose digits are already chosen. */
+  public void decimal(Slice text) {
+    if (resp3) {
+      decimal(Doubles.parse(text));
+    } else {
+      bulk(text);
+    }
+  }
+
   public final void integer(boolean truth) {
     integer(truth ? 1 : 0);
   }

@@ -10,6 +10,9 @@ import java.util.function.Consumer;
 public class RespWriter extends Reply {
   private static final int MAX_NUMBER_LINE = Decimal.MAX_LENGTH + 3;
 
+  private final byte[] decimalDigits = new byte[Doubles.MAX_LENGTH];
+  private final Slice decimalText = new Slice();
+
   protected byte[] buffer;
   protected int length;
 
@@ -89,16 +92,17 @@ public class RespWriter extends Reply {
 
   @Override
   public final void decimal(double number) {
-    if (!isResp3()) {
-      if (Doubles.isWhole(number)) {
-        bulk((long) number);
-      } else {
-        bulk(Doubles.format(number));
-      }
-    } else if (Doubles.isWhole(number)) {
-      line(',', (long) number);
+    decimal(decimalText.set(decimalDigits, 0, Doubles.write(number, decimalDigits)));
+  }
+
+  @Override
+  public final void decimal(Slice text) {
+    if (isResp3()) {
+      require(1);
+      buffer[length++] = ',';
+      content(text, 0, text.length());
     } else {
-      line(',', Doubles.format(number));
+      bulk(text);
     }
   }
 
