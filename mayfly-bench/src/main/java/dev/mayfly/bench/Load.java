@@ -20,9 +20,9 @@ public record Load(String command, int keys, int pipeline, int connections) {
   private static final Pattern VALUE = Pattern.compile("\\{v(\\d+)}");
   private static final int FILL_PIPELINE = 100;
 
-  /** Sends the command once for each number below {@code keys}, a multiple of 100. */
+  /** Sends the command once for each number below {@code keys}, under 100 or a multiple of it. */
   public static void fill(Trial trial, String command, int keys) throws IOException {
-    new Load(command, keys, FILL_PIPELINE, 1)
+    new Load(command, keys, Math.min(keys, FILL_PIPELINE), 1)
         .run(trial, "--sequential", "-n", Integer.toString(keys));
   }
 

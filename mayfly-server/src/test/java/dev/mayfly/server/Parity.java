@@ -57,9 +57,14 @@ public final class Parity implements AutoCloseable {
 
   /** Compares random commands. In a template, {@code {a|b|c}} stands for one of a, b and c. */
   public void checkRandom(long seed, int count, String templates) {
+    check(randomCommands(seed, count, templates));
+  }
+
+  /** The commands that {@link #checkRandom} would compare. */
+  public static List<String> randomCommands(long seed, int count, String templates) {
     Random random = new Random(seed);
     List<String> all = templates.lines().filter(line -> !line.isBlank()).toList();
-    check(Stream.generate(() -> expand(all.get(random.nextInt(all.size())), random)).limit(count).toList());
+    return Stream.generate(() -> expand(all.get(random.nextInt(all.size())), random)).limit(count).toList();
   }
 
   @Override

@@ -91,7 +91,8 @@ public final class Group {
    * @param firstId the stream's, since finding it would move the cursor
    */
   public void advanceTo(StreamId id, StreamId firstId) {
-    setPosition(id, isCounting(firstId) ? entriesRead() + 1 : stream.entriesUpTo(id, firstId));
+    boolean missedNone = isCounting() && !lastId().isBefore(firstId);
+    setPosition(id, missedNone ? entriesRead() + 1 : stream.entriesUpTo(id, firstId));
   }
 
   /** How many entries the group has yet to deliver, or {@link #UNKNOWN}. Moves the cursor. */
@@ -99,8 +100,7 @@ public final class Group {
     if (stream.entriesAdded() == 0) {
       return 0;
     }
-    StreamId firstId = stream.firstId();
-    long read = isCounting(firstId) ? entriesRead() : stream.entriesUpTo(lastId(), firstId);
+    long read = isCounting() ? entriesRead() : stream.entriesUpTo(lastId(), stream.firstId());
     return read == UNKNOWN ? UNKNOWN : stream.entriesAdded() - read;
   }
 
@@ -152,8 +152,8 @@ public final class Group {
     return gone;
   }
 
-  /** Whether the count of entries read holds, because nothing after them has been removed. */
-  private boolean isCounting(StreamId firstId) {
-    return entriesRead() != UNKNOWN && !stream.hasDeletionsFrom(lastId(), firstId);
+  /** Whether the count of entries read holds, because nothing after them has been deleted. */
+  private boolean isCounting() {
+    return entriesRead() != UNKNOWN && !stream.hasDeletionsFrom(lastId());
   }
 }

@@ -173,7 +173,7 @@ public final class StreamValue {
   }
 
   /** Whether an entry at or after this ID has been removed, and so cannot be counted off. */
-  boolean hasDeletionsFrom(StreamId id, StreamId firstId) {
+  boolean hasDeletionsFrom(StreamId id) {
     return length() > 0 && !maxDeletedId().isLeast() && !id.isAfter(maxDeletedId);
   }
 
@@ -183,7 +183,8 @@ public final class StreamValue {
     if (entriesAdded() == 0 || order == 0 || (order < 0 && length() == 0)) {
       return entriesAdded();
     }
-    if (order > 0 || id.isAfter(firstId) || !maxDeletedId().isBefore(firstId)) {
+    boolean hasGaps = !maxDeletedId().isBefore(firstId) || (!id.isLeast() && id.isBefore(maxDeletedId));
+    if (order > 0 || id.isAfter(firstId) || hasGaps) {
       return Group.UNKNOWN;
     }
     return entriesAdded() - length() + (id.isAt(firstId) ? 1 : 0);

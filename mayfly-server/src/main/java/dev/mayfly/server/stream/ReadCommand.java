@@ -166,8 +166,11 @@ final class ReadCommand {
     }
     StreamId last = streams.end.set(streams.stream().entries().id());
     if (id.is("+")) {
-      streams.start.set(last);
-    } else if (!Ids.exact(id, streams.start).increment() || streams.start.isAfter(last)) {
+      streams.start.set(streams.stream().lastId());
+    } else if (!Ids.exact(id, streams.start).increment()) {
+      return false;
+    }
+    if (streams.start.isAfter(last)) {
       return false;
     }
     announce(call.reply(), key);

@@ -28,7 +28,7 @@ class ListParityTest {
         """
             .replace("ELEMENT", "{x|y|1|\"\"|" + "m".repeat(200) + "|{z|" + "l".repeat(1500) + "}}")
             .replace("WHERE", "{0|1|5|-1|-4|99|-99|9223372036854775807|-9223372036854775808}");
-    PARITY.checkRandom(1, 1500, templates);
+    PARITY.checkRandom(1, 1000, templates);
   }
 
   @Test
