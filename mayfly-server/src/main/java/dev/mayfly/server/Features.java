@@ -3,6 +3,7 @@ import dev.mayfly.server.strings.BitCommands;
 import dev.mayfly.server.clients.Pause;
 import dev.mayfly.server.tracking.TrackingCommands;
 
+import dev.mayfly.server.admin.AdminPort;
 import dev.mayfly.server.blocking.Blocking;
 import dev.mayfly.server.clients.ClientCommands;
 import dev.mayfly.server.clients.ConnectionCommands;
@@ -20,6 +21,9 @@ import dev.mayfly.server.keys.DeadlineCommands;
 import dev.mayfly.server.keys.KeyCommands;
 import dev.mayfly.server.keys.ObjectCommands;
 import dev.mayfly.server.list.ListCommands;
+import dev.mayfly.server.monitoring.CommandLogCommands;
+import dev.mayfly.server.monitoring.LatencyCommands;
+import dev.mayfly.server.monitoring.Monitors;
 import dev.mayfly.server.pubsub.PubSubCommands;
 import dev.mayfly.server.stream.StreamCommands;
 import dev.mayfly.server.scripting.Scripting;
@@ -40,6 +44,10 @@ final class Features {
     ServerCommands.install(core);
     ConfigCommands.install(core);
     CommandCommands.install(core);
+    CommandLogCommands.install(core);
+    LatencyCommands.install(core);
+    Monitors.install(core);
+    AdminPort.install(core);
     ConnectionCommands.install(core);
     ClientCommands.install(core);
     Pause.install(core);

@@ -98,16 +98,20 @@ public final class RespClient implements AutoCloseable {
   public static void write(OutputStream output, Object... words) throws IOException {
     output.write(("*" + words.length + "\r\n").getBytes(US_ASCII));
     for (Object word : words) {
-      byte[] bytes =
-          switch (word) {
-            case byte[] raw -> raw;
-            case Bulk bulk -> bulk.bytes();
-            default -> word.toString().getBytes(UTF_8);
-          };
+      byte[] bytes = bytesOf(word);
       output.write(("$" + bytes.length + "\r\n").getBytes(US_ASCII));
       output.write(bytes);
       output.write(CRLF);
     }
+  }
+
+  /** The bytes that {@link #send} writes for a word. */
+  public static byte[] bytesOf(Object word) {
+    return switch (word) {
+      case byte[] raw -> raw;
+      case Bulk bulk -> bulk.bytes();
+      default -> word.toString().getBytes(UTF_8);
+    };
   }
 
   public RespClient flush() {

@@ -1,5 +1,6 @@
 package dev.mayfly.server.config;
 
+import dev.mayfly.server.monitoring.MonitoringSettings;
 import dev.mayfly.server.hll.HyperLogLogCommands;
 import dev.mayfly.server.stream.StreamSettings;
 import dev.mayfly.server.tracking.TrackingSettings;
@@ -20,6 +21,7 @@ public final class Catalog {
       List.of(
           // In the manual's order.
           Settings.class,
+          MonitoringSettings.class,
           TrackingSettings.class,
           HyperLogLogCommands.class,
           StreamSettings.class);

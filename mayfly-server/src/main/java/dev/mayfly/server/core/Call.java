@@ -33,6 +33,7 @@ public final class Call {
   private @Nullable Args args;
   private @Nullable Reply reply;
 
+  boolean repeat;
   boolean changedData;
   boolean gaveEffects;
   boolean outOfMemory;
@@ -51,6 +52,7 @@ public final class Call {
     this.command = command;
     this.args = args;
     this.reply = reply;
+    repeat = false;
     changedData = false;
     gaveEffects = false;
     outOfMemory = false;
@@ -96,6 +98,11 @@ public final class Call {
   /** The EXEC or script that made this call, if any. A nested call cannot block. */
   public @Nullable Call parent() {
     return parent;
+  }
+
+  /** Whether the handler has been started before for this request: it blocked, or needed room. */
+  public boolean isRepeat() {
+    return repeat;
   }
 
   public int database() {

@@ -30,6 +30,8 @@ public final class Core {
 
   public final Hooks<Timing> timings = new Hooks<>(new Timing[0]);
 
+  public final Hooks<SizeListener> sizeListeners = new Hooks<>(new SizeListener[0]);
+
   /** While there are any, a loop holds its replies until it has served all who are ready and run these. */
   public final Hooks<Runnable> beforeReplies = new Hooks<>(new Runnable[0]);
 
@@ -54,6 +56,7 @@ public final class Core {
   private final CompletableFuture<Boolean> shutdown = new CompletableFuture<>();
   private volatile Effects.@Nullable Log log;
   private volatile boolean timesEachCall;
+  private volatile long largeCallBytes = Long.MAX_VALUE;
   private volatile int port;
 
   /**
@@ -123,6 +126,15 @@ public final class Core {
   /** See {@link Timing#timed}. */
   public void setTimesEachCall(boolean timesEachCall) {
     this.timesEachCall = timesEachCall;
+  }
+
+  /** The least size of a request or reply that the {@link #sizeListeners} hear of. */
+  public long largeCallBytes() {
+    return largeCallBytes;
+  }
+
+  public void setLargeCallBytes(long largeCallBytes) {
+    this.largeCallBytes = largeCallBytes;
   }
 
   /** The port that is listened on, or 0. */

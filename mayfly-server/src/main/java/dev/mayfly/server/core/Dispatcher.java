@@ -167,6 +167,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
    */
   public void rerun(Session session, Command command, Args args, Reply reply) {
     Call call = repeated.begin(session, command, args, reply);
+    call.repeat = true;
     try {
       passesGates(call);
     } catch (CommandError refusal) {
@@ -440,6 +441,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
       call.reply().error(failure.text());
       return true;
     } catch (NeedsRoom restart) {
+      call.repeat = true;
       tally.calls[call.command().id]--;
       return false;
     }

@@ -4,6 +4,8 @@ import dev.mayfly.engine.Caretaker;
 import dev.mayfly.engine.Prefetcher;
 import dev.mayfly.server.resp.Args;
 import dev.mayfly.server.resp.Reply;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -26,14 +28,38 @@ public final class LocalClient implements AutoCloseable {
   private boolean closed;
 
   public LocalClient(Core core) {
+    this(core, null);
+  }
+
+  private LocalClient(Core core, @Nullable SocketAddress address) {
     this.core = core;
     this.dispatcher = new Dispatcher(core);
     this.prefetcher = new Prefetcher(core.store());
-    this.session = core.sessions().openUnlisted(this::wake);
+    this.session = core.sessions().openUnlisted(new Link() {
+      @Override
+      public void wake() {
+        LockSupport.unpark(waiter);
+      }
+
+      @Override
+      public @Nullable SocketAddress remoteAddress() {
+        return address;
+      }
+    });
     core.onClose.add(closer);
     if (core.shutdown().isDone()) {
       close();
     }
+  }
+
+  /**
+   * A client that watches the server for somebody outside the process, so RESET logs it out. Its
+   * commands are in no count and no log.
+   */
+  public static LocalClient onlooker(Core core) {
+    var client = new LocalClient(core, new InetSocketAddress(0));
+    client.dispatcher.tally().hide();
+    return client;
   }
 
   public Session session() {
@@ -113,10 +139,6 @@ public final class LocalClient implements AutoCloseable {
     } finally {
       waiter = null;
     }
-  }
-
-  private void wake() {
-    LockSupport.unpark(waiter);
   }
 
   private void requireOpen() {

@@ -69,7 +69,7 @@ final class Stopwatch {
   void report(Session session, Command command, Args args, int calls, long nanos) {
     tally.nanos[command.id] += nanos;
     for (Timing timing : core.timings.all()) {
-      timing.timed(session, command, args, calls, nanos);
+      timing.timed(tally, session, command, args, calls, nanos);
     }
   }
 

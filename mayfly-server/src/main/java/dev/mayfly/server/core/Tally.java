@@ -20,7 +20,9 @@ public final class Tally {
   final long[] nanos = new long[CommandTable.MAX_COMMANDS];
   private final long[] rejected = new long[CommandTable.MAX_COMMANDS];
   private final long[] failed = new long[CommandTable.MAX_COMMANDS];
+  private final @Nullable Durations[] durations = new Durations[CommandTable.MAX_COMMANDS];
   private final Map<String, Long> errorsByCode = new ConcurrentHashMap<>();
+  private volatile boolean shown = true;
 
   Tally(Accessor.Counts keys) {
     this.keys = keys;
@@ -50,6 +52,19 @@ public final class Tally {
     return failed[command.id];
   }
 
+  public @Nullable Durations durations(Command command) {
+    return durations[command.id];
+  }
+
+  public void countDuration(Command command, long nanosEach, int calls) {
+    durationsAt(command.id).record(nanosEach, calls);
+  }
+
+  /** Whether this thread's commands appear in the totals and the logs, as all but an onlooker's do. */
+  public boolean isShown() {
+    return shown;
+  }
+
   public Map<String, Long> errorsByCode() {
     return errorsByCode;
   }
@@ -74,12 +89,15 @@ public final class Tally {
 
   /** Adds another tally, or with a sign of -1 subtracts it. */
   void add(Tally other, int sign) {
-    keys.hits += sign * other.keys.hits;
-    keys.misses += sign * other.keys.misses;
     keys.expired += sign * other.keys.expired;
     keys.expiredFields += sign * other.keys.expiredFields;
     keys.evicted += sign * other.keys.evicted;
     changes += sign * other.changes;
+    if (!other.shown) {
+      return;
+    }
+    keys.hits += sign * other.keys.hits;
+    keys.misses += sign * other.keys.misses;
     errors += sign * other.errors;
     bytesReceived += sign * other.bytesReceived;
     bytesSent += sign * other.bytesSent;
@@ -88,9 +106,26 @@ public final class Tally {
       nanos[id] += sign * other.nanos[id];
       rejected[id] += sign * other.rejected[id];
       failed[id] += sign * other.failed[id];
+      Durations theirs = other.durations[id];
+      if (theirs != null) {
+        durationsAt(id).add(theirs, sign);
+      }
     }
     other.errorsByCode.forEach((code, count) -> errorsByCode.merge(code, sign * count, Long::sum));
     errorsByCode.values().removeIf(count -> count == 0);
+  }
+
+  void hide() {
+    shown = false;
+  }
+
+  private Durations durationsAt(int id) {
+    Durations found = durations[id];
+    if (found == null) {
+      found = new Durations();
+      durations[id] = found;
+    }
+    return found;
   }
 
   private void countError(CommandError error) {

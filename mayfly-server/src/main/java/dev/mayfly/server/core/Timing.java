@@ -8,7 +8,8 @@ public interface Timing {
    * Reading the clock costs a good part of a quick command, so a client's consecutive calls of one
    * quick command are timed together, unless {@link Core#setTimesEachCall} says otherwise.
    *
+   * @param tally that of the calling thread
    * @param args those of the last call
    */
-  void timed(Session session, Command command, Args args, int calls, long nanos);
+  void timed(Tally tally, Session session, Command command, Args args, int calls, long nanos);
 }

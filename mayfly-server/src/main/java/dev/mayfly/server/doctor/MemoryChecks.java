@@ -95,11 +95,11 @@ final class MemoryChecks {
   }
 
   Optional<Finding> fragmentation() {
-    double ratio = info.decimal("mem_fragmentation_ratio");
-    long waste =
-        info.has("mem_fragmentation_bytes")
-            ? info.number("mem_fragmentation_bytes")
-            : info.number("used_memory_rss") - server.usedMemoryBytes();
+    // A JVM's own memory is in Mayfly's resident size, but is not fragmentation.
+    long held = info.number(server.isMayfly() ? "allocator_resident" : "used_memory_rss");
+    long used = server.isMayfly() ? info.number("allocator_allocated") : server.usedMemoryBytes();
+    double ratio = (double) held / Math.max(1, used);
+    long waste = held - used;
     if (ratio <= FRAGMENTED_RATIO || waste < REAL_WASTE) {
       return Optional.empty();
     }
@@ -115,7 +115,7 @@ final class MemoryChecks {
         "Memory is fragmented",
         String.format(
             Locale.ROOT,
-            "mem_fragmentation_ratio is %.2f: %s are held and not used",
+            "the fragmentation ratio is %.2f: %s are held and not used",
             ratio,
             Units.size(waste)),
         remedy,

@@ -131,7 +131,7 @@ public final class InfoCommand {
 
   private void stats(Call call, Map<String, Object> fields) {
     Tally total = core.stats().total();
-    fields.put("total_commands_processed", total.calls() - 1); // this one has not ended
+    fields.put("total_commands_processed", total.calls() - unfinished(call));
     fields.put("total_net_input_bytes", total.bytesReceived);
     fields.put("total_net_output_bytes", total.bytesSent);
     rates.fill(fields);
@@ -145,6 +145,11 @@ public final class InfoCommand {
     fields.putAll(core.stats().counters());
   }
 
+  /** This INFO has been counted, but has not ended. */
+  private static int unfinished(Call call) {
+    return call.dispatcher().tally().isShown() ? 1 : 0;
+  }
+
   private static void cpu(Call call, Map<String, Object> fields) {
     Machine.CpuSeconds seconds = Machine.cpuSeconds();
     fields.put("used_cpu_sys", decimals(seconds.system(), 6));
@@ -154,7 +159,7 @@ public final class InfoCommand {
   private void commands(Call call, Map<String, Object> fields) {
     Tally total = core.stats().total();
     for (Command command : core.commands().all()) {
-      long calls = total.calls(command) - (command.equals(call.command()) ? 1 : 0);
+      long calls = total.calls(command) - (command.equals(call.command()) ? unfinished(call) : 0);
       if (calls > 0 || total.rejected(command) > 0 || total.failed(command) > 0) {
         fields.put("cmdstat_" + command.name(),
             "calls=" + calls + ",usec=" + total.nanos(command) / 1000

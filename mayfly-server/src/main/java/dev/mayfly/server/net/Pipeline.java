@@ -7,6 +7,7 @@ import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Dispatcher;
 import dev.mayfly.server.core.Session;
+import dev.mayfly.server.core.SizeListener;
 import dev.mayfly.server.core.Session.Replies;
 import dev.mayfly.server.resp.Args;
 import dev.mayfly.server.resp.ProtocolException;
@@ -97,7 +98,7 @@ final class Pipeline {
       if (count > 0) {
         prefetcher.run();
         session.lastActiveMillis = dispatcher.beginBatch();
-        int done = run(session, count);
+        int done = run(session, count, input.start);
         dispatcher.endBatch();
         if (done > 0) {
           input.start = ends[done - 1];
@@ -137,7 +138,8 @@ final class Pipeline {
   }
 
   /** Returns how many of the requests are done with. */
-  private int run(Session session, int count) {
+  private int run(Session session, int count, int start) {
+    long largeBytes = core.largeCallBytes();
     for (int i = 0; i < count; i++) {
       Args args = requests[i];
       if (commands[i] == null && (args.count() == 0 || isHttp(session, args))) {
@@ -149,8 +151,14 @@ final class Pipeline {
       Replies replies = session.replies;
       Output reply = replies == Replies.ON ? output : muted;
       reply.setResp3(session.resp3);
+      long replyStart = reply.position();
       if (!dispatcher.dispatch(session, commands[i], args, reply)) {
         return i;
+      }
+      long requestBytes = ends[i] - (i == 0 ? start : ends[i - 1]);
+      long replyBytes = reply.position() - replyStart;
+      if (Math.max(requestBytes, replyBytes) >= largeBytes) {
+        reportLarge(session, commands[i], args, requestBytes, replyBytes);
       }
       if (replies != Replies.ON) {
         afterMuted(session, replies);
@@ -165,6 +173,14 @@ final class Pipeline {
       }
     }
     return count;
+  }
+
+  private void reportLarge(Session session, @Nullable Command command, Args args, long requestBytes, long replyBytes) {
+    if (command != null) {
+      for (SizeListener listener : core.sizeListeners.all()) {
+        listener.large(session, command, args, requestBytes, replyBytes);
+      }
+    }
   }
 
   private void afterMuted(Session session, Replies before) {
