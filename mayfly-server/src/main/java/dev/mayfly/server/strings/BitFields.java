@@ -1,4 +1,5 @@
 package dev.mayfly.server.strings;
+import dev.mayfly.server.core.Event;
 
 import dev.mayfly.engine.Key;
 import dev.mayfly.engine.bytes.Decimal;
@@ -67,18 +68,19 @@ final class BitFields {
       throw CommandError.of("BITFIELD_RO only supports the GET subcommand");
     }
     Key key = writes ? call.write(1, Kind.STRING) : call.read(1, Kind.STRING);
-    boolean changed = writes && BitCommands.extendTo(call, key, lastWritten);
+    boolean grew = writes && BitCommands.extendTo(call, key, lastWritten);
+    boolean written = false;
     call.reply().array(steps.size());
     for (Step step : steps) {
-      changed |= apply(step, key, call.local(BitCommands.BITMAPS), call.reply());
+      written |= apply(step, key, grew, call.local(BitCommands.BITMAPS), call.reply());
     }
-    if (changed) {
-      call.changed(key, BitCommands.SETBIT);
+    if (grew || written) {
+      call.changed(key, written ? BitCommands.SETBIT : Event.SILENT);
     }
   }
 
-  /** Says whether the string changed. */
-  private static boolean apply(Step step, Key key, Bitmaps bitmaps, Reply reply) {
+  /** Says whether it wrote something new. */
+  private static boolean apply(Step step, Key key, boolean grew, Bitmaps bitmaps, Reply reply) {
     Field field = step.field;
     long old = field.wrap(bitmaps.get(key, step.offset, field.width));
     if (step.verb == Verb.GET) {
@@ -96,7 +98,7 @@ final class BitFields {
     }
     bitmaps.set(key, step.offset, field.width, value);
     reply.integer(step.verb == Verb.SET ? old : value);
-    return value != old;
+    return grew || value != old;
   }
 
   private static List<Step> parse(Call call) {

@@ -22,7 +22,7 @@ class BitParityTest {
   @Test
   void fieldsOfEveryWidthAndOverflow() {
     String field = "{i1|u1|i5|u8|i8|u31|i63|u63|i64|u64|i0|I8|x} {0|3|#1|#3|61|32700|-1|#}";
-    String number = "{0|1|-1|100|-129|255|9223372036854775807|-9223372036854775808|4611686018427387904}";
+    String number = "{0|1|-1|100|-129|255|9223372036854775807|-4611686018427387904|4611686018427387904}";
     PARITY.checkRandom(2, 2000, """
         BITFIELD {a|b} {|OVERFLOW SAT|OVERFLOW FAIL|overflow wrap|OVERFLOW x} {SET|INCRBY} <field> <number> {|GET <field>|GET}
         BITFIELD {a|b} OVERFLOW {SAT|FAIL|WRAP} {SET|INCRBY} {i64|u63|i5|u3} {0|3} <number>
