@@ -43,6 +43,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
   private boolean unflushed;
   private volatile boolean inputEnded;
   private boolean closing;
+  private boolean closed;
   private long bytesReceived;
   private long bytesSent;
   private long overSoftLimitSinceMillis;
@@ -215,7 +216,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
   /** Sends the replies, and closes if that is due. */
   void finishTurn() {
     flush();
-    if (serving) {
+    if (serving || closed) {
       return;
     }
     if (session.isKilled() || !channel.isActive()) {
@@ -229,6 +230,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
   }
 
   void close() {
+    closed = true;
     closing = true;
     input.release();
     core.sessions().close(session);
