@@ -13,6 +13,7 @@ final class Suites {
           QueueSuites.LISTS,
           QueueSuites.STREAMS,
           QueueSuites.MEMORY,
+          ScriptSuites.SCRIPTS,
           LibrarySuite.SUITE,
           Scaling.SUITE,
           EmbeddingSuite.SUITE,

@@ -199,6 +199,11 @@ public final class Dispatcher implements Observer, AutoCloseable {
     }
   }
 
+  /** Throws if a gate would refuse {@code command} inside the running one. Nothing runs. */
+  public void checkGates(Call parent, Command command) {
+    passesGates(parent.child().begin(parent.session(), command, parent.args(), parent.reply()));
+  }
+
   /** Has something done once this thread holds no lock, and before it runs its next command. */
   public void afterUnlock(Runnable task) {
     outbox.add(task);

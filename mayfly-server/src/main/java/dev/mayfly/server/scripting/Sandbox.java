@@ -13,7 +13,9 @@ import dev.mayfly.lua.value.LuaString;
 import dev.mayfly.lua.value.LuaTable;
 import dev.mayfly.lua.value.Values;
 import dev.mayfly.server.core.Call;
+import dev.mayfly.server.core.Command;
 import dev.mayfly.server.core.CommandError;
+import dev.mayfly.server.core.CommandTable;
 import dev.mayfly.server.core.Flag;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +31,13 @@ final class Sandbox {
   private final LuaString keysGlobal;
   private final LuaString argumentsGlobal;
 
-  Sandbox(Watchdog watchdog) {
+  // Whatever refuses these keyless commands, as a replica may, refuses every read or write.
+  private final Command anyRead;
+  private final Command anyWrite;
+
+  Sandbox(CommandTable commands, Watchdog watchdog) {
+    this.anyRead = requireNonNull(commands.lookUp("dbsize"));
+    this.anyWrite = requireNonNull(commands.lookUp("flushdb"));
     this.watchdog = watchdog;
     this.vm = new LuaVm(new Budget(watchdog::poll, MAX_MEMORY_BYTES), Tiering.BACKGROUND);
     this.bridge = new Bridge(vm.budget(), watchdog);
@@ -76,13 +84,8 @@ final class Sandbox {
   /** Runs a script for {@code call}, whose third word is {@code keyCount}, and replies. */
   void run(Call call, Script script, int keyCount) {
     boolean readOnly = call.command().has(Flag.READONLY);
-    if (readOnly && script.declaresWrites()) {
-      throw CommandError.of("Can not execute a script with write flag using *_ro command.");
-    }
     boolean outOfMemory = !script.has(ScriptFlag.ALLOW_OOM) && isOutOfMemory(call);
-    if (outOfMemory && script.declaresWrites()) {
-      throw CommandError.outOfMemory();
-    }
+    admit(call, script, readOnly, outOfMemory);
     LuaTable keys = strings(call, 3, 3 + keyCount);
     LuaTable arguments = strings(call, 3 + keyCount, call.argc());
     boolean isFunction = script.kind() == Script.Kind.FUNCTION;
@@ -103,6 +106,22 @@ final class Sandbox {
       expose(null, null);
       bridge.end();
       watchdog.end();
+    }
+  }
+
+  /** A script that says what it will do is refused before it starts, not half way. */
+  private void admit(Call call, Script script, boolean readOnly, boolean outOfMemory) {
+    if (!script.has(ScriptFlag.ALLOW_STALE)) {
+      call.dispatcher().checkGates(call, anyRead);
+    }
+    if (script.declaresWrites()) {
+      if (readOnly) {
+        throw CommandError.of("Can not execute a script with write flag using *_ro command.");
+      }
+      call.dispatcher().checkGates(call, anyWrite);
+      if (outOfMemory) {
+        throw CommandError.outOfMemory();
+      }
     }
   }
 

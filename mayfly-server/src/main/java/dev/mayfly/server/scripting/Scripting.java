@@ -12,9 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** Installs scripts and functions, and holds what their commands share. */
 public final class Scripting {
   final Watchdog watchdog;
+  private final CommandTable commands;
   private @Nullable Sandbox sandbox;
 
   private Scripting(Core core) {
+    this.commands = core.commands();
     this.watchdog = new Watchdog(core);
   }
 
@@ -70,7 +72,7 @@ public final class Scripting {
 
   Sandbox sandbox() {
     if (sandbox == null) {
-      sandbox = new Sandbox(watchdog);
+      sandbox = new Sandbox(commands, watchdog);
     }
     return sandbox;
   }

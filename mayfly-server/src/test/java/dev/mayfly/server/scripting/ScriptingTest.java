@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mayfly.server.TestServer;
 import dev.mayfly.server.client.RespClient;
+import dev.mayfly.server.core.CommandError;
+import dev.mayfly.server.core.Flag;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -137,6 +139,36 @@ class ScriptingTest {
         0);
     server.run("FUNCTION FLUSH");
     assertThat(logged).containsExactly("incr  a", "incr  c", "FUNCTION  FLUSH");
+  }
+
+  @Test
+  void aScriptThatDeclaresWritesIsRefusedWhereWritesAre() {
+    server
+        .server
+        .core()
+        .gates
+        .add(
+            call -> {
+              if (call.command().has(Flag.WRITE)) {
+                throw new CommandError("READONLY No writes.");
+              }
+              return true;
+            });
+    assertThat(server.call("EVAL", "#!lua\nreturn 1", 0)).isEqualTo("-READONLY No writes.");
+    assertThat(server.call("EVAL", "#!lua flags=no-writes\nreturn 1", 0)).isEqualTo(1L);
+    assertThat(server.call("EVAL", "return redis.call('del', 'k')", 0))
+        .asString()
+        .startsWith("-READONLY No writes. script:");
+  }
+
+  @Test
+  void collectionsArriveInBothProtocols() {
+    server.run("HSET h f v");
+    server.run("SADD s m");
+    String read = "return cjson.encode{redis.call('hgetall', 'h'), redis.call('smembers', 's')}";
+    assertThat(server.call("EVAL", read, 0)).isEqualTo("[[\"f\",\"v\"],[\"m\"]]");
+    assertThat(server.call("EVAL", "redis.setresp(3) " + read, 0))
+        .isEqualTo("[{\"map\":{\"f\":\"v\"}},{\"set\":{\"m\":true}}]");
   }
 
   private static String digest(String source) {
