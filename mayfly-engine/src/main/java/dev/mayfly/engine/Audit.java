@@ -11,6 +11,7 @@ public final class Audit {
   private final Key key;
   private long keys;
   private long volatileKeys;
+  private long keysWithTimedMembers;
 
   /** The accessor must hold every lock during each check. */
   public Audit(Accessor accessor) {
@@ -54,6 +55,7 @@ public final class Audit {
   private void checkTable(Shard shard, int database) {
     keys = 0;
     volatileKeys = 0;
+    keysWithTimedMembers = 0;
     Storage storage = shard.storage;
     int table = shard.table(database);
     long cursor = table == 0 ? Walker.END : 0;
@@ -64,6 +66,7 @@ public final class Audit {
     }
     require(keys == shard.keys(database), "the count of a table's keys");
     require(volatileKeys == shard.volatileKeys(database), "the count of keys with a deadline");
+    require(keysWithTimedMembers == shard.keysWithTimedMembers(database), "the count of keys with timed members");
   }
 
   private void checkKey(Shard shard, int database, int ref) {
@@ -77,6 +80,7 @@ public final class Audit {
     require(storage.index.covers(table, slot, key.name().hash(), dueMillis), "a bound is too late");
     require(store.agenda.get(shard.number()) <= dueMillis, "a shard's agenda is too late");
     keys++;
+    keysWithTimedMembers += key.memberDueMillis() == Long.MAX_VALUE ? 0 : 1;
     volatileKeys += key.deadlineMillis() == Key.NO_DEADLINE ? 0 : 1;
   }
 

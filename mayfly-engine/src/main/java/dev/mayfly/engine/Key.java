@@ -2,6 +2,7 @@ package dev.mayfly.engine;
 
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.index.HashIndex;
 import dev.mayfly.engine.memory.Span;
 import dev.mayfly.engine.record.Entry;
 import dev.mayfly.engine.record.Kind;
@@ -119,8 +120,9 @@ public final class Key {
   }
 
   public void setMemberDue(long dueMillis) {
+    long before = entry.memberDueMillis();
     entry.setMemberDue(dueMillis);
-    shard.needsCareAfter(dueMillis);
+    shard.memberDueChanged(database, before, dueMillis);
   }
 
   /** Creates the key or replaces its value, and returns the packed value to fill. */
@@ -146,7 +148,7 @@ public final class Key {
   /** Removes the key, which must exist. A large value is freed in the background. */
   public void delete() {
     shard.deadlineChanged(database, entry.deadlineMillis(), NO_DEADLINE);
-    shard.discardValue(entry);
+    discardValue();
     entry.remove();
     shard.countKeys(-1);
   }
@@ -202,10 +204,15 @@ public final class Key {
     setMemberDue(source.memberDueMillis());
   }
 
+  private void discardValue() {
+    shard.memberDueChanged(database, entry.memberDueMillis(), HashIndex.NEVER);
+    shard.discardValue(entry);
+  }
+
   private Span put(Kind kind, boolean large, int length, long deadlineMillis) {
     if (exists()) {
       shard.deadlineChanged(database, entry.deadlineMillis(), deadlineMillis);
-      shard.discardValue(entry);
+      discardValue();
       return entry.store(kind, large, length, deadlineMillis);
     }
     entry.useTable(shard.tableToFill(database));

@@ -52,21 +52,29 @@ final class MemberPrefetcher {
     return keys[member];
   }
 
-  /** Queues the member's bucket, if the record of its key is that of a large collection. */
-  void locate(int member, Storage storage, int keyRef) {
-    Kind kind = RecordView.largeKind(storage.records.open(keyRef, record));
+  /**
+   * Queues the buckets of one key's members, from {@code first} on, if its record is that of a large
+   * collection. Returns the first member of the next key.
+   */
+  int locate(int first, Storage storage, int keyRef) {
+    int end = first + 1;
+    while (end < count && keys[end] == keys[first]) {
+      end++;
+    }
+    Kind kind = keyRef == 0 ? null : RecordView.largeKind(storage.records.open(keyRef, record));
     if (kind != Kind.HASH && kind != Kind.SET && kind != Kind.ZSET) {
-      return;
+      return end;
     }
     ValueType type = ValueTypes.of(kind);
     int table = type.memberTable(storage, RecordView.head(record));
-    if (table != 0) {
+    for (int member = first; member < end && table != 0; member++) {
       members[located] = member;
       storages[located] = storage;
       types[located] = type;
       homes[located] = storage.index.home(table, hashes[member]);
       storage.index.prefetch(homes[located++], toucher);
     }
+    return end;
   }
 
   void touch() {

@@ -29,8 +29,9 @@ public final class Prefetcher {
 
   /** Notes a key. Beyond what a processor's cache would keep, keys are ignored. */
   public void add(int database, Slice name) {
-    lastKeyNoted = count < CAPACITY;
-    if (lastKeyNoted) {
+    boolean repeated = count > 0 && hashes[count - 1] == name.hash() && databases[count - 1] == database;
+    lastKeyNoted = repeated || count < CAPACITY;
+    if (lastKeyNoted && !repeated) {
       databases[count] = database;
       hashes[count++] = name.hash();
     }
@@ -83,11 +84,9 @@ public final class Prefetcher {
   }
 
   private void touchMembers() {
-    for (int member = 0; member < members.count(); member++) {
+    for (int member = 0; member < members.count(); ) {
       int key = members.keyOf(member);
-      if (refs[key] != 0) {
-        members.locate(member, shardOf(hashes[key]).storage, refs[key]);
-      }
+      member = members.locate(member, shardOf(hashes[key]).storage, refs[key]);
     }
     members.touch();
   }

@@ -28,6 +28,7 @@ public final class Shard {
   private final int[] tables;
   private final long[] volatileKeys;
   private final long[] deadlineSums;
+  private final long[] keysWithTimedMembers;
   private long careAfterMillis = HashIndex.NEVER;
   private long keys;
   private boolean parity;
@@ -42,6 +43,7 @@ public final class Shard {
     this.tables = new int[databases + 1];
     this.volatileKeys = new long[databases + 1];
     this.deadlineSums = new long[databases + 1];
+    this.keysWithTimedMembers = new long[databases + 1];
   }
 
   public int number() {
@@ -76,6 +78,11 @@ public final class Shard {
 
   public long deadlineSumSeconds(int database) {
     return deadlineSums[database];
+  }
+
+  /** How many keys have a member with a deadline. */
+  public long keysWithTimedMembers(int database) {
+    return keysWithTimedMembers[database];
   }
 
   /** Large values and databases that are still being freed. */
@@ -122,6 +129,14 @@ public final class Shard {
     }
   }
 
+  void memberDueChanged(int database, long fromMillis, long toMillis) {
+    if (fromMillis != toMillis) {
+      keysWithTimedMembers[database] +=
+          (fromMillis == HashIndex.NEVER ? 1 : 0) - (toMillis == HashIndex.NEVER ? 1 : 0);
+      needsCareAfter(toMillis);
+    }
+  }
+
   void needsCareAfter(long millis) {
     if (millis < careAfterMillis) {
       careAfterMillis = millis;
@@ -155,6 +170,7 @@ public final class Shard {
       tables[database] = 0;
       volatileKeys[database] = 0;
       deadlineSums[database] = 0;
+      keysWithTimedMembers[database] = 0;
       needsCareAfter(0);
     }
   }
@@ -163,6 +179,7 @@ public final class Shard {
     Arrays.fill(tables, 0);
     Arrays.fill(volatileKeys, 0);
     Arrays.fill(deadlineSums, 0);
+    Arrays.fill(keysWithTimedMembers, 0);
     keys = 0;
     garbage.forget();
     storage.clear();
@@ -176,6 +193,7 @@ public final class Shard {
     storage.index.forgetSlots();
     swap(volatileKeys, first, second);
     swap(deadlineSums, first, second);
+    swap(keysWithTimedMembers, first, second);
   }
 
   private void recordMoved(int from, int to) {

@@ -97,7 +97,7 @@ public final class HashCursor extends MemberCursor {
     return form.deadlineMillis();
   }
 
-  /** Whether any field may have a deadline. */
+  /** Whether any field has a deadline. */
   public boolean mayHaveDeadlines() {
     return key.exists() && key.memberDueMillis() != Long.MAX_VALUE;
   }

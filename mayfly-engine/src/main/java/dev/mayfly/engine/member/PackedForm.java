@@ -108,6 +108,7 @@ public final class PackedForm implements TimedForm {
   @Override
   public boolean put(Slice name, Slice value, long deadlineMillis) {
     int size = size() + (start == end ? 1 : 0);
+    boolean wasTimed = start != end && end != valueEnd;
     if (name.length() > LENGTH_MASK
         || value.length() > Key.MAX_PACKED_BYTES
         || size > maxSize(deadlineMillis)
@@ -128,7 +129,7 @@ public final class PackedForm implements TimedForm {
     bytes.write(nameStart, name);
     if (hasValues) {
       bytes.write(valueStart, value);
-      writeDeadline(deadlineMillis);
+      writeDeadline(deadlineMillis, wasTimed);
     }
     return true;
   }
@@ -136,19 +137,24 @@ public final class PackedForm implements TimedForm {
   @Override
   public boolean setDeadline(long deadlineMillis) {
     boolean timed = deadlineMillis != NO_DEADLINE;
+    boolean wasTimed = end != valueEnd;
     if (size() > maxSize(deadlineMillis)
         || !resizeMember(valueEnd - start + (timed ? Long.BYTES : 0))) {
       return false;
     }
     bytes.putByte(start, (valueStart - nameStart) | (timed ? FLAG : 0));
-    writeDeadline(deadlineMillis);
+    writeDeadline(deadlineMillis, wasTimed);
     return true;
   }
 
   @Override
   public void remove() {
+    boolean wasTimed = end != valueEnd;
     resizeMember(0);
     bytes.putShort(0, size() - 1);
+    if (wasTimed) {
+      clearDueIfUntimed();
+    }
   }
 
   @Override
@@ -255,14 +261,27 @@ public final class PackedForm implements TimedForm {
     return true;
   }
 
-  private void writeDeadline(long deadlineMillis) {
+  private void writeDeadline(long deadlineMillis, boolean wasTimed) {
     if (deadlineMillis != NO_DEADLINE) {
       bytes.putLong(valueEnd, deadlineMillis);
       if (deadlineMillis < key.memberDueMillis()) {
         key.setMemberDue(deadlineMillis);
         bytes = key.value();
       }
+    } else if (wasTimed) {
+      int current = start;
+      clearDueIfUntimed();
+      standAt(current);
     }
+  }
+
+  private void clearDueIfUntimed() {
+    for (rewind(); next(); ) {
+      if (end != valueEnd) {
+        return;
+      }
+    }
+    key.setMemberDue(NEVER);
   }
 
   private int lengthBytes(int valueLength) {

@@ -1,6 +1,7 @@
 package dev.mayfly.engine.member;
 
 import static dev.mayfly.engine.Key.NO_DEADLINE;
+import static dev.mayfly.engine.index.HashIndex.NEVER;
 
 import dev.mayfly.engine.Key;
 import dev.mayfly.engine.bytes.Bytes;
@@ -9,6 +10,7 @@ import dev.mayfly.engine.index.Reaper;
 import dev.mayfly.engine.index.Walker;
 import dev.mayfly.engine.record.Entry;
 import dev.mayfly.engine.record.Kind;
+import dev.mayfly.engine.record.RecordView;
 import dev.mayfly.engine.record.Storage;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
@@ -122,12 +124,12 @@ public final class TableForm implements TimedForm {
   public long reap(long nowMillis, Runnable dying) {
     this.dying = dying;
     storage.reaper.reap(table, nowMillis, storage.resolver, removeDead);
-    return storage.index.earliestDue(table);
+    return timedMembers() == 0 ? NEVER : storage.index.earliestDue(table);
   }
 
   /** Whether some member has no deadline. */
   public boolean hasLastingMember() {
-    return storage.blocks.getInt(storage.index.notes(table), TIMED_MEMBERS) < size();
+    return timedMembers() < size();
   }
 
   /** No member has a later deadline than this. */
@@ -194,12 +196,17 @@ public final class TableForm implements TimedForm {
     }
     int notes = storage.index.notes(table);
     int change = (fromMillis == NO_DEADLINE ? 1 : 0) - (toMillis == NO_DEADLINE ? 1 : 0);
-    storage.blocks.putInt(
-        notes, TIMED_MEMBERS, storage.blocks.getInt(notes, TIMED_MEMBERS) + change);
+    int timed = storage.blocks.getInt(notes, TIMED_MEMBERS) + change;
+    storage.blocks.putInt(notes, TIMED_MEMBERS, timed);
     storage.blocks.putLong(notes, LATEST_DEADLINE, Math.max(latestDeadlineMillis(), toMillis));
-    if (key != null && toMillis != NO_DEADLINE && toMillis < key.memberDueMillis()) {
-      key.setMemberDue(toMillis);
+    long dueMillis = RecordView.orNever(toMillis);
+    if (key != null && (timed == 0 || dueMillis < key.memberDueMillis())) {
+      key.setMemberDue(dueMillis);
     }
+  }
+
+  private int timedMembers() {
+    return storage.blocks.getInt(storage.index.notes(table), TIMED_MEMBERS);
   }
 
   private void removeDead(int ref, long slot) {

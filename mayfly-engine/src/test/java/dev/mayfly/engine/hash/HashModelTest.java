@@ -198,6 +198,8 @@ class HashModelTest {
     } while (cursor != 0);
     assertThat(scanned).isEqualTo(model);
     assertThat(hash.size()).isEqualTo(model.size());
+    assertThat(hash.mayHaveDeadlines())
+        .isEqualTo(model.values().stream().anyMatch(field -> field.deadlineMillis != NO_DEADLINE));
     for (hash.rewind(); hash.next(); ) {
       assertThat(current()).isEqualTo(scanned.remove(hash.readName().toString()));
     }

@@ -183,7 +183,8 @@ public final class InfoCommand {
         double meanSeconds = (double) databases.sum(shard -> shard.deadlineSumSeconds(database)) / Math.max(1, timed);
         // The sum is of whole seconds, which on average is half a second short.
         long meanTtlMillis = Math.max(0, (long) (meanSeconds * 1000) + 500 - call.nowMillis());
-        fields.put("db" + database, "keys=" + keys + ",expires=" + timed + ",avg_ttl=" + meanTtlMillis);
+        long withTimedFields = databases.sum(shard -> shard.keysWithTimedMembers(database));
+        fields.put("db" + database, "keys=" + keys + ",expires=" + timed + ",avg_ttl=" + meanTtlMillis + ",keys_with_volatile_items=" + withTimedFields);
       }
     }
   }

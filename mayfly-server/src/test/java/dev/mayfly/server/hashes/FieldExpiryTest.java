@@ -41,6 +41,17 @@ class FieldExpiryTest {
   }
 
   @Test
+  void infoCountsTheHashesThatHaveDeadlines() {
+    fill(100);
+    server.run("HSETEX small EX 5 FIELDS 1 a 1");
+    server.run("COPY small copy");
+    assertThat(server.info("db0")).endsWith("keys_with_volatile_items=3");
+    server.run("HPERSIST small FIELDS 1 a");
+    server.run("SET copy 1");
+    assertThat(server.info("db0")).endsWith("keys_with_volatile_items=1");
+  }
+
+  @Test
   void aLargeHashThatDiesWholeIsLoggedAsOneDeletion() {
     fill(2000);
     recordEffects();
