@@ -17,6 +17,10 @@ final class Suites {
           LibrarySuite.SUITE,
           Scaling.SUITE,
           EmbeddingSuite.SUITE,
+          SortedSetSuites.SORTED_SETS,
+          SortedSetSuites.GEO,
+          SortedSetSuites.HYPERLOGLOG,
+          SortedSetSuites.MEMORY,
           MemoryBound.SUITE,
           Expiry.SUITE);
 

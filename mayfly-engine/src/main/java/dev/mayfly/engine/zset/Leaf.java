@@ -93,7 +93,7 @@ final class Leaf {
   /** Sizes the block for a run that is about to grow by {@code bytes}, or that has shrunk. */
   void fit(Storage storage, int bytes) {
     int needed = RUN + run.length() + bytes;
-    if (needed > block.length() || 2 * (needed + STEP_BYTES) < block.length()) {
+    if (needed > block.length() || needed + 2 * STEP_BYTES < block.length()) {
       int steps = Math.ceilDiv(needed + Blocks.OVERHEAD_BYTES, STEP_BYTES);
       storage.blocks.resize(handle, steps * STEP_BYTES - Blocks.OVERHEAD_BYTES);
       open(storage, handle);

@@ -98,6 +98,15 @@ class SortedSetTest {
   }
 
   @Test
+  void halfFullLeavesWasteLittle() {
+    set.open(store.write("z"));
+    for (int i = 0; i < 100_000; i++) {
+      set.insert(Slice.of("member:" + (1_000_000 + i)), -i - 0.5);
+    }
+    assertThat(store.read("z").footprint() / 100_000).isBetween(14L + 8, 14L + 8 + 20);
+  }
+
+  @Test
   void aLargeSetIsFreedInSteps() {
     set.open(store.write("z"));
     for (int i = 0; i < 50_000; i++) {
