@@ -13,6 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import redis.clients.jedis.Jedis;
 
 /** What a server costs the JVM that it runs in: its start, its calls, and what it leaves behind. */
@@ -23,15 +25,14 @@ final class EmbeddingSuite {
           new Suite.Row("restarts", contender -> restarts()),
           new Suite.Row("direct-calls", contender -> directCalls()));
 
-  private static final int WARM_UP_STARTS = 300;
   private static final int STARTS = 1000;
   private static final int CALLS = 2_000_000;
 
   private EmbeddingSuite() {}
 
-  private static List<Figure> restarts() throws IOException {
-    for (int i = 0; i < WARM_UP_STARTS; i++) {
-      startUseAndClose();
+  private static List<Figure> restarts() throws IOException, JMException {
+    for (int i = 0; i < STARTS; i++) {
+      startUseAndClose(); // The JIT and the heap settle meanwhile.
     }
     Map<String, Double> before = holdings();
     double[] millis = new double[STARTS];
@@ -65,17 +66,34 @@ final class EmbeddingSuite {
     }
   }
 
-  private static Map<String, Double> holdings() throws IOException {
-    System.gc();
+  private static Map<String, Double> holdings() throws IOException, JMException {
     Map<String, Double> held = new LinkedHashMap<>();
+    held.put("live heap, KB", liveHeapBytes() / 1e3);
     held.put("threads", (double) ManagementFactory.getThreadMXBean().getThreadCount());
     try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"))) {
       held.put("file descriptors", (double) descriptors.count());
     }
-    held.put("heap, MB", ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6);
     held.put("address space, MB", Trial.statusBytes(ProcessHandle.current(), "VmSize:") / 1e6);
     held.put("resident size, MB", Trial.statusBytes(ProcessHandle.current(), "VmRSS:") / 1e6);
     return held;
+  }
+
+  /** The heap in use after a collection would count the garbage that is not worth moving. */
+  private static long liveHeapBytes() throws JMException {
+    String histogram =
+        (String)
+            ManagementFactory.getPlatformMBeanServer()
+                .invoke(
+                    new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                    "gcClassHistogram",
+                    new Object[] {new String[0]},
+                    new String[] {String[].class.getName()});
+    return histogram
+        .lines()
+        .map(line -> line.strip().split(" +", -1))
+        .filter(row -> row[0].endsWith(":") && !row[3].contains("Filler"))
+        .mapToLong(row -> Long.parseLong(row[2]))
+        .sum();
   }
 
   private static List<Figure> directCalls() {

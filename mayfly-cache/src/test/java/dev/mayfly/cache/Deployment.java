@@ -2,6 +2,7 @@ package dev.mayfly.cache;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.mayfly.Mayfly;
 import dev.mayfly.testkit.Peer;
 import dev.mayfly.testkit.ServerProcess;
 import io.lettuce.core.RedisClient;
@@ -21,6 +22,15 @@ import java.util.List;
 
 /** The servers that tests share. Each starts when it is first used, and ends with the JVM. */
 enum Deployment {
+  MAYFLY {
+    @Override
+    String start() {
+      Mayfly server = Mayfly.builder().start();
+      Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+      nodes.add(connect(server.port()));
+      return server.uri();
+    }
+  },
   VALKEY {
     @Override
     String start() {
