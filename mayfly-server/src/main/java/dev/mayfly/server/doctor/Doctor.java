@@ -17,8 +17,10 @@ import java.util.stream.Stream;
 
 /** Examines a server with commands that change nothing, and reads no value. */
 public final class Doctor {
-  private static final Duration EVICTION_STEP = Duration.ofMillis(500);
-  private static final int EVICTION_STEPS = 4;
+  /** Long enough to span the gaps between bursts of eviction. */
+  private static final Duration EVICTION_STEP = Duration.ofSeconds(1);
+
+  private static final int EVICTION_STEPS = 3;
   private static final double SAMPLING_SHARE = 0.8;
 
   private final Endpoint server;

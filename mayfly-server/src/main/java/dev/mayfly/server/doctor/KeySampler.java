@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * bounds, and each key read stands for its database's unread ones.
  */
 final class KeySampler {
-  private static final long TIME_LIMIT_MILLIS = 5 * Units.SECOND;
+  private static final long TIME_LIMIT_MILLIS = 4 * Units.SECOND;
   private static final int KEYS_PER_STEP = 250;
   private static final int HEAD_BYTES = 64;
   private static final long GONE = -2;

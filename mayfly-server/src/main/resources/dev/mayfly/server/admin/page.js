@@ -6,6 +6,7 @@ const READING_MILLIS = 1000;
 const CHECKUP_MILLIS = 3000;
 const PATIENCE_MILLIS = 10e3;
 
+const several = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 const rate = (id, tint, note) => new LiveChart(id, { tint, label: compact, note: () => note });
 
 export const charts = {
@@ -50,8 +51,8 @@ function showReading(reading) {
     server.version,
     `${reading.role} on port ${reading.port}`,
     `up ${duration(reading.uptime_seconds * 1e3)}`,
-    `${count(server.keys)} keys`,
-    `${count(reading.clients)} clients`,
+    several(server.keys, "key"),
+    several(reading.clients, "client"),
     server.maxmemory_policy,
   ].join(" · ");
   showStatus("Live", "live");
