@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mayfly.engine.evict.EvictionPolicy;
 import dev.mayfly.server.Server;
+import dev.mayfly.server.aof.LogSettings;
 import dev.mayfly.server.config.Config;
 import dev.mayfly.server.config.ConfigException;
 import dev.mayfly.server.config.Settings;
@@ -165,12 +166,13 @@ public final class Mayfly implements AutoCloseable {
      * Starts a new server, and returns once it takes commands.
      *
      * @throws IllegalArgumentException naming a setting that is wrong
-     * @throws UncheckedIOException if the port cannot be opened
+     * @throws UncheckedIOException if the port cannot be opened, or a data file cannot be loaded
      */
     public Mayfly start() {
       Config config =
           Config.defaults()
               .set(Settings.PORT, 0)
+              .set(Settings.SAVE, List.of())
               .set(Settings.BIND, List.of("127.0.0.1"))
               .set(
                   Settings.THREADS, Math.min(MOST_DEFAULT_THREADS, Settings.THREADS.defaultValue()))
@@ -178,10 +180,17 @@ public final class Mayfly implements AutoCloseable {
               .set(Settings.MAXMEMORY_POLICY, EvictionPolicy.ALLKEYS_LRU);
       choices.forEach(choice -> choice.accept(config));
       try {
-        return new Mayfly(Server.start(config, clock));
+        return new Mayfly(Server.start(config, clock, usesFiles(config)));
       } catch (IOException e) {
         throw new UncheckedIOException(e.getMessage(), e);
       }
+    }
+
+    /** A stray dump.rdb in an application's working directory must not end up in its cache. */
+    private static boolean usesFiles(Config config) {
+      return !config.get(Settings.SAVE).isEmpty()
+          || config.get(LogSettings.APPENDONLY)
+          || !config.get(Settings.DIR).equals(Settings.DIR.defaultValue());
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.mayfly.server;
 
 import dev.mayfly.engine.Store;
+import dev.mayfly.server.aof.AppendOnlyLog;
 import dev.mayfly.server.config.Config;
 import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.core.Core;
@@ -31,11 +32,16 @@ public final class Server implements AutoCloseable {
     core = new Core(config, clock, shardsFor(config), this::wakeCaretaker);
   }
 
-  /** Starts a server, and returns once it is listening. */
+  /** Starts a server with the data in its files, and returns once it is listening. */
   public static Server start(Config config, InstantSource clock) throws IOException {
+    return start(config, clock, true);
+  }
+
+  public static Server start(Config config, InstantSource clock, boolean loadsFiles)
+      throws IOException {
     Server server = new Server(config, clock);
     try {
-      server.start();
+      server.start(loadsFiles);
       return server;
     } catch (IOException | RuntimeException failure) {
       server.close();
@@ -79,8 +85,11 @@ public final class Server implements AutoCloseable {
     core.store().close();
   }
 
-  private void start() throws IOException {
+  private void start(boolean loadsFiles) throws IOException {
     Features.install(core);
+    if (loadsFiles) {
+      core.service(AppendOnlyLog.class).load();
+    }
     Network started = new Network(core);
     network = started;
     started.start();

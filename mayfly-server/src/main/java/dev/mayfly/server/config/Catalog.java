@@ -2,6 +2,9 @@ package dev.mayfly.server.config;
 
 import dev.mayfly.server.monitoring.MonitoringSettings;
 import dev.mayfly.server.hll.HyperLogLogCommands;
+import dev.mayfly.server.aof.LogSettings;
+import dev.mayfly.server.replication.ReplicationSettings;
+import dev.mayfly.server.snapshot.SnapshotSettings;
 import dev.mayfly.server.stream.StreamSettings;
 import dev.mayfly.server.tracking.TrackingSettings;
 import java.lang.reflect.Field;
@@ -22,6 +25,9 @@ public final class Catalog {
           // In the manual's order.
           Settings.class,
           MonitoringSettings.class,
+          SnapshotSettings.class,
+          LogSettings.class,
+          ReplicationSettings.class,
           TrackingSettings.class,
           HyperLogLogCommands.class,
           StreamSettings.class);

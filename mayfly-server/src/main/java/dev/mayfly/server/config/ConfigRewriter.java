@@ -1,19 +1,15 @@
 package dev.mayfly.server.config;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.mayfly.server.disk.Draft;
 import dev.mayfly.server.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * CONFIG REWRITE. Only settings whose value differs from what the file gives are touched. Their new
@@ -29,7 +25,7 @@ final class ConfigRewriter {
       boolean exists = Files.exists(file);
       ConfigText text = exists ? ConfigText.read(file) : ConfigText.EMPTY;
       Config onDisk = exists ? Config.load(file) : Config.defaults();
-      replace(
+      Draft.replace(
           exists ? file.toRealPath() : file, text.bytesWith(edit(text.lines(), config, onDisk)));
     } catch (IOException e) {
       throw new ConfigException("Rewriting config file: " + ConfigReader.reason(e), e);
@@ -87,21 +83,5 @@ final class ConfigRewriter {
       lines.add(new Directive(setting.name(), safe).toLine());
     }
     return lines;
-  }
-
-  /** A crash leaves the old file or the new one, never part of either. */
-  private static void replace(Path file, byte[] content) throws IOException {
-    Path draft = Files.createTempFile(Objects.requireNonNull(file.getParent()), ".mayfly-", ".tmp");
-    try {
-      Files.write(draft, content, WRITE, SYNC);
-      PosixFileAttributeView posix =
-          Files.getFileAttributeView(draft, PosixFileAttributeView.class);
-      if (posix != null && Files.exists(file)) {
-        posix.setPermissions(Files.getPosixFilePermissions(file));
-      }
-      Files.move(draft, file, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
   }
 }

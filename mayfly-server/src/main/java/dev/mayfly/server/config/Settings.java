@@ -179,7 +179,7 @@ public final class Settings {
       Setting.of(
           "save",
           SavePoint.LIST,
-          List.of(),
+          List.of(new SavePoint(3600, 1), new SavePoint(300, 100), new SavePoint(60, 10_000)),
           "Take a snapshot after so many seconds if so many keys changed. Directives add up.");
 
   public static final Setting<LogLevel> LOGLEVEL =

@@ -209,6 +209,13 @@ public final class Call {
     changedData = true;
   }
 
+  /** Whether this is a write, or the EXEC of one. */
+  public boolean writes() {
+    Transaction transaction = session().transaction;
+    return command().has(Flag.WRITE)
+        || (transaction != null && command().name().equals("exec") && transaction.anyHas(Flag.WRITE));
+  }
+
   /** Whether effects are being logged. */
   public boolean logs() {
     return dispatcher.logs();

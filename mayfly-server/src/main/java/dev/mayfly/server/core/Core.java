@@ -57,6 +57,7 @@ public final class Core {
   private volatile Effects.@Nullable Log log;
   private volatile boolean timesEachCall;
   private volatile long largeCallBytes = Long.MAX_VALUE;
+  private volatile boolean replica;
   private volatile int port;
 
   /**
@@ -135,6 +136,23 @@ public final class Core {
 
   public void setLargeCallBytes(long largeCallBytes) {
     this.largeCallBytes = largeCallBytes;
+  }
+
+  public boolean isReplica() {
+    return replica;
+  }
+
+  /** A replica hides dead keys, and leaves all removing to its primary. */
+  public void setReplica(boolean replica) {
+    this.replica = replica;
+    store.setRemovesKeys(!replica);
+  }
+
+  /** To be called before replies leave by another way than through an event loop. */
+  public void runBeforeReplies() {
+    for (Runnable barrier : beforeReplies.all()) {
+      barrier.run();
+    }
   }
 
   /** The port that is listened on, or 0. */

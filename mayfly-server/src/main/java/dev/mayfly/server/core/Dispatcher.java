@@ -126,7 +126,8 @@ public final class Dispatcher implements Observer, AutoCloseable {
     try {
       Call call = outermost.begin(session, CommandTable.check(found, args), args, reply);
       session.lastCommand = found;
-      done = admits(call) && queueOrRun(call);
+      Gate[] gates = core.gates.all();
+      done = admits(call) && queueOrRun(call, gates);
     } catch (CommandError refusal) {
       refuse(session, found, refusal, reply);
     }
@@ -379,7 +380,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
     return admitted;
   }
 
-  private boolean queueOrRun(Call call) {
+  private boolean queueOrRun(Call call, Gate[] passed) {
     Command command = call.command();
     Session session = call.session();
     if (!makesRoom(call, command.demandOf(call))) {
@@ -393,6 +394,10 @@ public final class Dispatcher implements Observer, AutoCloseable {
     }
     stopwatch.before(command);
     while (accessor.tryLock(command.shardsOf(call, store), stopwatch.clockMillis())) {
+      if (core.gates.all() != passed) { // whoever added a gate under these locks relies on it
+        accessor.unlock();
+        break;
+      }
       if (runAndUnlock(call)) {
         stopwatch.after(session, command, call.args());
         return true;

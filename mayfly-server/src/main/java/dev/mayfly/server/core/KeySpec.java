@@ -17,7 +17,9 @@ public record KeySpec(Form form, int index, int last, int step, String keyword, 
     /** One key follows the keyword. */
     AFTER_KEYWORD,
     /** The first half of what follows the keyword is keys. */
-    HALF_AFTER_KEYWORD
+    HALF_AFTER_KEYWORD,
+    /** All that follows the keyword is keys. The search starts at {@code last}. */
+    ALL_AFTER_KEYWORD
   }
 
   public static KeySpec at(int index, String flags) {
@@ -40,6 +42,11 @@ public record KeySpec(Form form, int index, int last, int step, String keyword, 
     return new KeySpec(Form.HALF_AFTER_KEYWORD, searchFrom, 0, 1, keyword, flags);
   }
 
+  /** Clients are told to search backwards, as Valkey tells them. */
+  public static KeySpec allAfter(String keyword, int searchFrom, String flags) {
+    return new KeySpec(Form.ALL_AFTER_KEYWORD, -2, searchFrom, 1, keyword, flags);
+  }
+
   /** Whether these arguments name channels, which cluster clients route as if they were keys. */
   public boolean namesChannels() {
     return flags.equals("not_key");
@@ -50,7 +57,7 @@ public record KeySpec(Form form, int index, int last, int step, String keyword, 
     if (form == Form.RANGE) {
       return index;
     }
-    int at = index;
+    int at = form == Form.ALL_AFTER_KEYWORD ? last : index;
     while (form != Form.COUNTED && at < args.count() && !args.get(at).is(keyword)) {
       at++;
     }
@@ -68,6 +75,9 @@ public record KeySpec(Form form, int index, int last, int step, String keyword, 
     }
     if (form == Form.COUNTED) {
       return (int) Math.min(count, first + (long) step * Math.clamp(Decimal.parse(args.get(index)), 0, count));
+    }
+    if (form == Form.ALL_AFTER_KEYWORD) {
+      return count;
     }
     return form == Form.AFTER_KEYWORD ? first + 1 : first + (count - first) / 2;
   }

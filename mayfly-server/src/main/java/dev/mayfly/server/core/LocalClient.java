@@ -86,6 +86,7 @@ public final class LocalClient implements AutoCloseable {
       dispatcher.beginBatch();
     }
     dispatcher.endBatch();
+    core.runBeforeReplies();
     if (session.isSuspended()) {
       awaitResumption();
     }

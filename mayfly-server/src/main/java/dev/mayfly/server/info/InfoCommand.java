@@ -56,12 +56,7 @@ public final class InfoCommand {
     InfoSections sections = core.info();
     sections.add("Server", fields::server);
     sections.add("Clients", fields::clients);
-    sections.add("Persistence", (call, section) -> section.put("loading", 0));
     sections.add("Stats", fields::stats);
-    sections.add("Replication", (call, section) -> {
-      section.put("role", "master");
-      section.put("connected_slaves", 0);
-    });
     sections.add("CPU", InfoCommand::cpu);
     sections.add("Commandstats", fields::commands);
     sections.add("Errorstats", fields::errors);

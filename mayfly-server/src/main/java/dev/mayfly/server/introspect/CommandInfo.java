@@ -102,6 +102,7 @@ final class CommandInfo {
           writeRange(
               reply, spec.last() < 0 ? spec.last() : spec.last() - spec.index(), spec.step(), 0);
       case AFTER_KEYWORD -> writeRange(reply, 0, 1, 0);
+      case ALL_AFTER_KEYWORD -> writeRange(reply, -1, 1, 0);
       case HALF_AFTER_KEYWORD -> writeRange(reply, -1, 1, 2);
       case COUNTED -> {
         beginStep(reply, "find_keys", "keynum", 3);

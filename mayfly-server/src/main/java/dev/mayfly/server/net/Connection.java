@@ -3,7 +3,6 @@ package dev.mayfly.server.net;
 import dev.mayfly.server.config.OutputLimits;
 import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.core.Core;
-import dev.mayfly.server.core.Link;
 import dev.mayfly.server.core.Session;
 import dev.mayfly.server.resp.RequestParser;
 import io.netty.buffer.ByteBuf;
@@ -27,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * whole pipeline before it reads.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a failed write or close ends in channelInactive
-final class Connection extends ChannelInboundHandlerAdapter implements Link {
+final class Connection extends ChannelInboundHandlerAdapter implements SocketLink {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
   private final Core core;
@@ -67,6 +66,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
 
   RequestParser parser() {
     return parser;
+  }
+
+  @Override
+  public Channel channel() {
+    return channel;
   }
 
   ByteBufAllocator allocator() {

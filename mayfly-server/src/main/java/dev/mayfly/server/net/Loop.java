@@ -212,9 +212,7 @@ final class Loop {
       }
     }
     if (!heldBack.isEmpty()) {
-      for (Runnable barrier : core.beforeReplies.all()) {
-        barrier.run();
-      }
+      core.runBeforeReplies();
       for (Connection next = heldBack.poll(); next != null; next = heldBack.poll()) {
         next.finishTurn();
       }

@@ -2,7 +2,7 @@ package dev.mayfly.server.rdb;
 
 /** The format's numbers: versions, value types, opcodes and the prefixes of lengths. */
 public final class Rdb {
-  /** Stands for the deadline of a key or field that has none, and for an absent access hint. */
+  /** Stands for the deadline of a key or field that has none. */
   public static final long NONE = -1;
 
   /** The last version that Valkey and Redis share. It cannot hold field deadlines. */

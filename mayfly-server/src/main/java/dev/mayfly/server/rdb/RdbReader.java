@@ -9,8 +9,6 @@ public final class RdbReader {
   private final ValueReader values;
   private final Bytes text = new Bytes();
   private long deadlineMillis = Rdb.NONE;
-  private long idleSeconds = Rdb.NONE;
-  private long frequency = Rdb.NONE;
 
   private RdbReader(RdbInput in, int version, RdbVisitor visitor) {
     this.in = in;
@@ -65,17 +63,15 @@ public final class RdbReader {
     values.requireKnown(type);
     in.readString(text);
     values.read(type, visitor.beginKey(text, deadlineMillis));
-    visitor.endKey(idleSeconds, frequency);
+    visitor.endKey();
     deadlineMillis = Rdb.NONE;
-    idleSeconds = Rdb.NONE;
-    frequency = Rdb.NONE;
   }
 
   private void readRareRecord(int kind) throws IOException {
     switch (kind) {
       case Rdb.DEADLINE_SECONDS -> deadlineMillis = Math.max(0, in.readSigned(4) * 1000);
-      case Rdb.IDLE -> idleSeconds = in.readCount();
-      case Rdb.FREQUENCY -> frequency = in.readByte();
+      case Rdb.IDLE -> skipNumbers(1);
+      case Rdb.FREQUENCY -> in.readByte();
       case Rdb.DATABASE -> visitor.database(in.readCount());
       case Rdb.DATABASE_SIZES -> skipNumbers(2);
       case Rdb.SLOT_SIZES -> skipNumbers(3);

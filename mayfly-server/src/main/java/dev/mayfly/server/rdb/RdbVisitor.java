@@ -14,6 +14,5 @@ public interface RdbVisitor {
   /** Announces a key, whose value goes to the result. {@code key} is valid until its end. */
   ValueVisitor beginKey(Bytes key, long deadlineMillis) throws IOException;
 
-  /** Either hint for eviction may be {@link Rdb#NONE}. */
-  void endKey(long idleSeconds, long frequency) throws IOException;
+  void endKey() throws IOException;
 }

@@ -12,6 +12,7 @@ public final class RecordWriter {
 
   private final RdbOutput out;
   private byte[] key = NO_KEY;
+  private int keyOffset;
   private int keyLength = -1;
   private boolean timedFields;
   private int version = Rdb.SHARED_VERSION;
@@ -48,12 +49,13 @@ public final class RecordWriter {
   }
 
   /** Names the next value. The array must stay unchanged until that value has begun. */
-  public void key(byte[] array, int length, long deadlineMillis) {
+  public void key(byte[] array, int offset, int length, long deadlineMillis) {
     if (deadlineMillis != Rdb.NONE) {
       out.writeByte(Rdb.DEADLINE_MILLIS);
       out.writeLong(deadlineMillis);
     }
     key = array;
+    keyOffset = offset;
     keyLength = length;
   }
 
@@ -111,7 +113,7 @@ public final class RecordWriter {
   private void begin(int type) {
     out.writeByte(type);
     if (keyLength >= 0) {
-      out.writeString(key, 0, keyLength);
+      out.writeString(key, keyOffset, keyLength);
       keyLength = -1;
     }
   }

@@ -1,5 +1,7 @@
 package dev.mayfly.server.rdb;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.mayfly.server.client.Replies;
 import dev.mayfly.server.client.RespClient;
 import java.util.ArrayList;
@@ -71,6 +73,12 @@ public final class Dataset {
       }
     }
     return contents;
+  }
+
+  /** Names only the keys that differ, since the whole is too long to read. */
+  public static void assertSame(Map<String, Object> actual, Map<String, Object> expected) {
+    assertThat(actual.keySet()).containsExactlyElementsOf(expected.keySet());
+    expected.forEach((key, value) -> assertThat(actual.get(key)).as(key).isEqualTo(value));
   }
 
   private static void fillStreams(RespClient server) {

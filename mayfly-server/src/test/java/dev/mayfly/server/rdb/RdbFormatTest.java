@@ -206,7 +206,7 @@ class RdbFormatTest {
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }
-          transcriber.endKey(Rdb.NONE, Rdb.NONE);
+          transcriber.endKey();
         });
   }
 

@@ -34,12 +34,12 @@ final class Transcriber implements RdbVisitor, ValueVisitor {
 
   @Override
   public ValueVisitor beginKey(Bytes key, long deadlineMillis) {
-    writer.key(key.copy(), key.length(), deadlineMillis);
+    writer.key(key.copy(), 0, key.length(), deadlineMillis);
     return this;
   }
 
   @Override
-  public void endKey(long idleSeconds, long frequency) {
+  public void endKey() {
     if (!parts.isEmpty()) {
       begin.accept(parts.size());
       parts.forEach(Runnable::run);

@@ -1,0 +1,99 @@
+package dev.mayfly.server.snapshot;
+
+import dev.mayfly.server.rdb.RdbFileWriter;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bounded buffer between the threads that encode a snapshot and its file. Whoever finds it full
+ * writes it out, which is how a slow disk pushes back. After a failure it drops what it is given.
+ */
+final class Spool {
+  static final int BATCH_BYTES = 64 * 1024;
+  private static final int MAX_BATCHES = 128;
+
+  private final RdbFileWriter file;
+  private final ReentrantLock fileLock = new ReentrantLock();
+  private final Queue<ByteBuffer> full = new ArrayBlockingQueue<>(MAX_BATCHES);
+  private final Queue<ByteBuffer> spare = new ArrayBlockingQueue<>(MAX_BATCHES);
+  private volatile @Nullable IOException failure;
+
+  Spool(FileChannel channel) {
+    file = new RdbFileWriter(channel);
+  }
+
+  /** Takes whole records, which may go anywhere in the file. */
+  void add(byte[] array, int offset, int length) {
+    ByteBuffer reused = spare.poll();
+    ByteBuffer batch = reused == null ? ByteBuffer.allocate(BATCH_BYTES) : reused.clear();
+    batch.put(array, offset, length);
+    while (!full.offer(batch)) {
+      writeOne();
+    }
+  }
+
+  void drain() {
+    while (!full.isEmpty()) {
+      writeOne();
+    }
+  }
+
+  /** Keeps the file for this thread's {@link #write}s, for a record too long for a batch. */
+  void acquire() {
+    fileLock.lock();
+  }
+
+  void release() {
+    fileLock.unlock();
+  }
+
+  void write(byte[] array, int offset, int length) {
+    try {
+      for (int done = 0; done < length && failure == null; done += BATCH_BYTES) {
+        file.append(array, offset + done, Math.min(BATCH_BYTES, length - done));
+      }
+    } catch (IOException e) {
+      fail(e);
+    }
+  }
+
+  void fail(IOException cause) {
+    failure = cause;
+  }
+
+  boolean hasFailed() {
+    return failure != null;
+  }
+
+  void finish(int version) throws IOException {
+    drain();
+    acquire();
+    try {
+      IOException cause = failure;
+      if (cause != null) {
+        throw cause;
+      }
+      file.finish(version);
+    } finally {
+      release();
+    }
+  }
+
+  private void writeOne() {
+    acquire();
+    try {
+      ByteBuffer batch = full.poll();
+      if (batch != null) {
+        write(batch.array(), 0, batch.position());
+        spare.offer(batch);
+      }
+    } finally {
+      release();
+    }
+  }
+}
