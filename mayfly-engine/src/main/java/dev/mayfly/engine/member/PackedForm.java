@@ -35,6 +35,7 @@ public final class PackedForm implements TimedForm {
   private static final int LENGTH_BITS = 7;
   private static final int LENGTH_MASK = (1 << LENGTH_BITS) - 1;
   private static final int FLAG = 1 << LENGTH_BITS;
+  private static final int LONG_VALUE = FLAG << Byte.SIZE;
 
   private final boolean hasValues;
   private final Span name = new Span();
@@ -89,18 +90,27 @@ public final class PackedForm implements TimedForm {
 
   @Override
   public boolean find(Slice wanted) {
+    // Names tend to share a prefix, so their last four bytes rule nearly all others out.
     int length = wanted.length();
-    // Names tend to share a prefix, so the last byte rules most of them out.
-    int lastByte = length == 0 ? 0 : wanted.byteAt(length - 1) & 0xFF;
-    end = HEADER_BYTES;
+    int ending = 0;
+    for (int i = Math.max(0, length - Integer.BYTES); i < length; i++) {
+      ending = ending >>> Byte.SIZE | wanted.byteAt(i) << (Integer.SIZE - Byte.SIZE);
+    }
+    int endingMask = (int) (-1L << Byte.SIZE * Math.max(0, Integer.BYTES - length));
+    Span bytes = this.bytes;
+    int at = HEADER_BYTES;
     for (int left = size(); left > 0; left--) {
-      standAt(end);
-      if (valueStart - nameStart == length
-          && (length == 0 || bytes.getUnsignedByte(valueStart - 1) == lastByte)
-          && bytes.matches(nameStart, wanted)) {
+      int head = headAt(bytes, at);
+      int nameEnd = at + headBytes(head) + nameLength(head);
+      if (nameLength(head) == length
+          && (length == 0 || (bytes.getInt(nameEnd - Integer.BYTES) & endingMask) == ending)
+          && (length <= Integer.BYTES || bytes.matches(nameEnd - length, wanted))) {
+        standAt(at, head);
         return true;
       }
+      at = nameEnd + valueLength(head) + deadlineBytes(head);
     }
+    end = at;
     start = end;
     return false;
   }
@@ -224,17 +234,37 @@ public final class PackedForm implements TimedForm {
   }
 
   private void standAt(int offset) {
-    int first = bytes.getUnsignedByte(offset);
-    int at = offset + 1;
-    int valueLength = hasValues ? bytes.getUnsignedByte(at++) : 0;
-    if (valueLength >= FLAG) {
-      valueLength = (valueLength & LENGTH_MASK) | bytes.getUnsignedByte(at++) << LENGTH_BITS;
-    }
+    standAt(offset, headAt(bytes, offset));
+  }
+
+  private void standAt(int offset, int head) {
     start = offset;
-    nameStart = at;
-    valueStart = at + (first & LENGTH_MASK);
-    valueEnd = valueStart + valueLength;
-    end = valueEnd + (first >> LENGTH_BITS) * Long.BYTES;
+    nameStart = offset + headBytes(head);
+    valueStart = nameStart + nameLength(head);
+    valueEnd = valueStart + valueLength(head);
+    end = valueEnd + deadlineBytes(head);
+  }
+
+  /** The one to three bytes before a member's name. */
+  private int headAt(Span bytes, int offset) {
+    int head = hasValues ? bytes.getUnsignedShort(offset) : bytes.getUnsignedByte(offset);
+    return head < LONG_VALUE ? head : head | bytes.getUnsignedByte(offset + 2) << Short.SIZE;
+  }
+
+  private int headBytes(int head) {
+    return !hasValues ? 1 : head < LONG_VALUE ? 2 : 3;
+  }
+
+  private static int nameLength(int head) {
+    return head & LENGTH_MASK;
+  }
+
+  private static int valueLength(int head) {
+    return head < LONG_VALUE ? head >> Byte.SIZE : (head >> Byte.SIZE & LENGTH_MASK) | head >> Short.SIZE << LENGTH_BITS;
+  }
+
+  private static int deadlineBytes(int head) {
+    return (head & FLAG) == 0 ? 0 : Long.BYTES;
   }
 
   /** Keeps the member's first bytes, and says whether the record had room. */
