@@ -74,7 +74,7 @@ final class LargeList {
       rank = ring.rankOf(index);
     }
     if (run(rank).room(End.RIGHT) < bytes) {
-      resize(ring.node(rank), Math.max(run.span.length(), run.usedBytes() + bytes));
+      resize(ring.node(rank), Math.max(run.capacity(), run.usedBytes() + bytes));
     }
     run.insert((int) (index - ring.firstIndex(rank)), element, storage.ropes);
     ring.resized(rank, 1);
@@ -88,7 +88,7 @@ final class LargeList {
     int offset = run(rank).offsetOf(inNode);
     int after = run.next(offset);
     int bytes = Run.bytesFor(element);
-    if (run.usedBytes() - (after - offset) + bytes > run.span.length()) {
+    if (run.usedBytes() - (after - offset) + bytes > run.capacity()) {
       return false;
     }
     long before = storage.blocks.allocatedBytes();
@@ -131,7 +131,7 @@ final class LargeList {
       int held = run(rank).count();
       edge = ring.position(rank) + (from == End.LEFT ? held : 0);
       removed += run.removeEqual(wanted, limit - removed, from, storage.ropes);
-      if (run.count() != held && run.usedBytes() < run.span.length() / 2) {
+      if (run.count() != held && run.usedBytes() < run.capacity() / 2) {
         resize(ring.node(rank), run.usedBytes());
       }
     }
@@ -185,7 +185,7 @@ final class LargeList {
       run.gatherRoom(side);
       return;
     }
-    if (ring.nodes() > 0 && run.usedBytes() < run.span.length() * 7 / 8) {
+    if (ring.nodes() > 0 && run.usedBytes() < run.capacity() * 7 / 8) {
       resize(ring.node(outermost(side)), run.usedBytes());
     }
     int node = storage.blocks.allocate(capacity);
@@ -211,7 +211,6 @@ final class LargeList {
   }
 
   private Run view(int node, Run view) {
-    storage.blocks.open(node, view.span);
-    return view;
+    return view.over(storage.blocks, node);
   }
 }

@@ -199,7 +199,7 @@ public final class ListValue {
 
   /** Makes room on one side of the packed run that is in view. */
   private Run reserve(End side, int bytes) {
-    if (packed.usedBytes() + bytes > packed.span.length()) {
+    if (packed.usedBytes() + bytes > packed.capacity()) {
       packed.over(key.resize(packed.usedBytes() + bytes));
     }
     if (packed.room(side) < bytes) {
@@ -211,7 +211,7 @@ public final class ListValue {
   /** Gives memory back, but not so eagerly that a queue of steady length is resized. */
   private void shrink() {
     if (!key.isLarge()) {
-      if (packed.usedBytes() < packed.span.length() / 2) {
+      if (packed.usedBytes() < packed.capacity() / 2) {
         packed.gatherRoom(End.RIGHT);
         key.resize(packed.usedBytes());
       }

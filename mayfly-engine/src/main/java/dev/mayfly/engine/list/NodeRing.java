@@ -109,7 +109,7 @@ final class NodeRing {
     int nodes = nodes();
     if (rank < nodes / 2) {
       renumber(0, rank + 1, -change);
-    } else {
+    } else if (rank + 1 < nodes) {
       renumber(rank + 1, nodes, change);
     }
     addToSize(change);

@@ -2,6 +2,7 @@ package dev.mayfly.engine.list;
 
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.memory.Blocks;
 import dev.mayfly.engine.memory.RopeView;
 import dev.mayfly.engine.memory.Ropes;
 import dev.mayfly.engine.memory.Span;
@@ -27,17 +28,22 @@ final class Run {
   /** Either half of a full node has room for one more element of this length. */
   static final int MAX_INLINE_BYTES = 1000;
 
+  // Where each field of the header lies, in bits.
   private static final int COUNT = 0;
-  private static final int START = 2;
-  private static final int END = 4;
-  private static final int ROPES = 6;
+  private static final int START = 16;
+  private static final int END = 32;
+  private static final int ROPES = 48;
+
   private static final int LONG_FORM = 0x80;
   private static final int ROPE_FORM = 0xFF;
   private static final int ROPE_FORM_BYTES = Integer.BYTES + 2;
 
-  final Span span = new Span();
+  private final Span span = new Span();
   private final Span inline = new Span();
   private final RopeView rope = new RopeView();
+
+  /** A copy of the header, which every step consults. */
+  private long header;
 
   /** What {@code element} takes in a run. */
   static int bytesFor(Slice element) {
@@ -48,28 +54,37 @@ final class Run {
   }
 
   Run over(Span bytes) {
-    span.select(bytes, 0, bytes.length());
+    header = span.select(bytes, 0, bytes.length()).getLong(0);
     return this;
+  }
+
+  Run over(Blocks blocks, int node) {
+    header = blocks.open(node, span).getLong(0);
+    return this;
+  }
+
+  int capacity() {
+    return span.length();
   }
 
   /** Becomes empty, with all its room on one side. */
   void clear(End room) {
     int edge = room == End.LEFT ? span.length() : HEADER_BYTES;
-    span.putLong(0, 0);
-    span.putShort(START, edge);
-    span.putShort(END, edge);
+    header = 0;
+    set(START, edge);
+    set(END, edge);
   }
 
   int count() {
-    return span.getUnsignedShort(COUNT);
+    return get(COUNT);
   }
 
   int start() {
-    return span.getUnsignedShort(START);
+    return get(START);
   }
 
   int end() {
-    return span.getUnsignedShort(END);
+    return get(END);
   }
 
   /** The least capacity that holds this run. */
@@ -82,7 +97,7 @@ final class Run {
   }
 
   boolean hasRopes() {
-    return span.getUnsignedShort(ROPES) != 0;
+    return get(ROPES) != 0;
   }
 
   int next(int offset) {
@@ -137,7 +152,7 @@ final class Run {
     int bytes = bytesFor(element);
     int offset = side == End.LEFT ? start() - bytes : end();
     write(offset, element, ropes);
-    span.putShort(side == End.LEFT ? START : END, side == End.LEFT ? offset : offset + bytes);
+    set(side == End.LEFT ? START : END, side == End.LEFT ? offset : offset + bytes);
   }
 
   /** Adds an element before the one at {@code index}. The right side must have room for it. */
@@ -169,7 +184,7 @@ final class Run {
   void cut(int from, int to, int count, Ropes ropes) {
     release(from, to, count, ropes);
     if (from == start()) {
-      span.putShort(START, to);
+      set(START, to);
       return;
     }
     if (to != end()) {
@@ -211,18 +226,18 @@ final class Run {
     int start = side == End.LEFT ? span.length() - bytes : HEADER_BYTES;
     if (start != start()) {
       span.write(start, span, start(), bytes);
-      span.putShort(START, start);
-      span.putShort(END, start + bytes);
+      set(START, start);
+      set(END, start + bytes);
     }
   }
 
   /** Becomes a copy of another run, sharing its ropes. */
   void copyFrom(Run source) {
     int bytes = source.end() - source.start();
-    span.putLong(0, source.span.getLong(0));
+    header = source.header;
     span.write(HEADER_BYTES, source.span, source.start(), bytes);
-    span.putShort(START, HEADER_BYTES);
-    span.putShort(END, HEADER_BYTES + bytes);
+    set(START, HEADER_BYTES);
+    set(END, HEADER_BYTES + bytes);
   }
 
   /** Replaces each rope with a copy of it. */
@@ -247,9 +262,9 @@ final class Run {
     right.add(START, offset - start());
     right.add(COUNT, -count);
     right.add(ROPES, -ropes);
-    span.putShort(END, offset);
-    span.putShort(COUNT, count);
-    span.putShort(ROPES, ropes);
+    set(END, offset);
+    set(COUNT, count);
+    set(ROPES, ropes);
   }
 
   private void release(int from, int to, int count, Ropes ropes) {
@@ -296,6 +311,15 @@ final class Run {
   }
 
   private void add(int field, int change) {
-    span.putShort(field, span.getUnsignedShort(field) + change);
+    header += (long) change << field;
+    span.putLong(0, header);
+  }
+
+  private void set(int field, int value) {
+    add(field, value - get(field));
+  }
+
+  private int get(int field) {
+    return (int) (header >>> field) & 0xFFFF;
   }
 }
