@@ -21,8 +21,6 @@ public final class Entries {
 
   private final IdTree tree;
   private final Node node;
-  private final StreamId id = new StreamId();
-  private final Fields fields = new Fields();
   private Storage storage;
   private Blocks blocks;
   private int head;
@@ -98,14 +96,14 @@ public final class Entries {
     return --index >= 0 || (tree.previous() && enterNode(-1));
   }
 
-  /** The ID at the cursor, which the next call overwrites. */
+  /** The ID at the cursor, which must not be changed. The next move overwrites it. */
   public StreamId id() {
-    return node.id(index, id);
+    return node.id(index);
   }
 
   /** The fields at the cursor, which the next call overwrites. */
   public Fields fields() {
-    return node.fields(index, fields);
+    return node.fields(index);
   }
 
   /**

@@ -34,16 +34,26 @@ final class Node {
   private static final int ROPES = 18;
   private static final int HEADER_BYTES = 20;
   private static final int MAX_INLINE_BYTES = 1300;
+  private static final int NONE = -1;
 
   /** Two halves of an ID, three offsets or lengths, and the entry's place in the table. */
   private static final int MAX_OVERHEAD_BYTES = 2 * 10 + 3 * 2 + Short.BYTES;
 
   private final Span span = new Span();
   private final RopeView ropeView = new RopeView();
-  private final StreamId probe = new StreamId();
+  private final StreamId id = new StreamId();
+  private final Fields fields = new Fields();
   private Storage storage;
   private int handle;
   private int position;
+
+  // Copies of the header's fields, and what was last decoded, since a reader asks again and again.
+  private int live;
+  private int table;
+  private long baseMillis;
+  private int indexOfId;
+  private int afterId;
+  private int loadedNames;
 
   Node(Storage storage) {
     this.storage = storage;
@@ -53,24 +63,31 @@ final class Node {
     this.storage = storage;
     this.handle = handle;
     storage.blocks.open(handle, span);
+    baseMillis = span.getLong(BASE_MILLIS);
+    live = field(LIVE);
+    table = field(TABLE);
+    indexOfId = NONE;
+    loadedNames = NONE;
     return this;
   }
 
   /** Opens a new, empty node for entries from {@code first} on. */
   int create(Storage storage, StreamId first, int capacity) {
-    open(storage, storage.blocks.allocate(Math.max(capacity, HEADER_BYTES)));
+    int block = storage.blocks.allocate(Math.max(capacity, HEADER_BYTES));
+    storage.blocks.open(block, span);
     span.putLong(BASE_MILLIS, first.millis());
     span.putLong(LIVE, 0);
     span.putInt(NAMES, 0);
     span.putShort(END, HEADER_BYTES);
     span.putShort(TABLE, span.length());
-    return handle;
+    return open(storage, block).handle;
   }
 
   /** Opens a copy of a node, which may be another shard's. */
   int copy(Storage storage, Node source) {
-    open(storage, storage.blocks.allocate(source.field(TABLE)));
-    span.write(0, source.span, 0, source.field(TABLE));
+    int block = storage.blocks.allocate(source.table);
+    storage.blocks.open(block, span).write(0, source.span, 0, source.table);
+    open(storage, block);
     for (int index = 0; field(ROPES) > 0 && index < live(); index++) {
       if (skipToNames(index) == 0) {
         span.putInt(position, storage.ropes.copyOf(source.storage.ropes, span.getInt(position)));
@@ -89,7 +106,7 @@ final class Node {
   }
 
   int live() {
-    return field(LIVE);
+    return live;
   }
 
   /** How many entries the node has ever had. */
@@ -97,37 +114,37 @@ final class Node {
     return field(ADDED);
   }
 
-  boolean canTake(Fields fields) {
-    return usedBytes() + bytesFor(fields) <= Blocks.MAX_BYTES;
+  boolean canTake(Fields content) {
+    return usedBytes() + bytesFor(content) <= Blocks.MAX_BYTES;
   }
 
   int usedBytes() {
     return field(END) + live() * Short.BYTES;
   }
 
-  void append(StreamId id, Fields fields) {
-    int needed = usedBytes() + bytesFor(fields);
-    if (needed > field(TABLE)) {
+  void append(StreamId added, Fields content) {
+    int needed = usedBytes() + bytesFor(content);
+    if (needed > table) {
       resize(Math.min(Blocks.MAX_BYTES, Math.max(needed, 2 * usedBytes())));
     }
-    boolean inline = isInline(fields);
-    boolean bringsNames = inline && !sharesNames(fields.names.encoded());
+    boolean inline = isInline(content);
+    boolean bringsNames = inline && !sharesNames(content.names.encoded());
     position = field(END);
     if (bringsNames) {
       span.putShort(NAMES, position);
-      writeText(fields.names.encoded());
+      writeText(content.names.encoded());
     }
     span.putShort(tableSlot(live()), position);
-    writeNumber(id.millis() - span.getLong(BASE_MILLIS));
-    writeNumber(id.sequence());
+    writeNumber(added.millis() - baseMillis);
+    writeNumber(added.sequence());
     writeNumber(inline ? field(NAMES) : 0);
     if (inline) {
-      writeText(fields.values.encoded());
+      writeText(content.values.encoded());
     } else {
-      writeRope(fields);
+      writeRope(content);
     }
     span.putShort(END, position);
-    add(LIVE, 1);
+    span.putShort(LIVE, ++live);
     add(ADDED, 1);
   }
 
@@ -136,24 +153,33 @@ final class Node {
     resize(usedBytes());
   }
 
-  StreamId id(int index, StreamId into) {
-    position = span.getUnsignedShort(tableSlot(index));
-    return into.set(span.getLong(BASE_MILLIS) + readNumber(), readNumber());
+  StreamId id(int index) {
+    if (index != indexOfId) {
+      position = span.getUnsignedShort(tableSlot(index));
+      id.set(baseMillis + readNumber(), readNumber());
+      indexOfId = index;
+      afterId = position;
+    }
+    return id;
   }
 
-  Fields fields(int index, Fields into) {
+  Fields fields(int index) {
     int names = skipToNames(index);
     if (names == 0) {
       int rope = span.getInt(position);
       int split = storage.blocks.getInt(rope, 0);
-      into.names.load(ropeView.open(storage.ropes, rope), 0, split);
-      into.values.load(ropeView, split, ropeView.length() - split);
+      fields.names.load(ropeView.open(storage.ropes, rope), 0, split);
+      fields.values.load(ropeView, split, ropeView.length() - split);
     } else {
-      readText(into.values);
-      position = names;
-      readText(into.names);
+      readText(fields.values);
+      if (names != loadedNames) {
+        position = names;
+        readText(fields.names);
+      }
     }
-    return into;
+    loadedNames = names;
+    fields.names.rewind();
+    return fields;
   }
 
   /** How many entries come before an ID. */
@@ -162,7 +188,7 @@ final class Node {
     int high = live();
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (id(middle, probe).isBefore(wanted)) {
+      if (id(middle).isBefore(wanted)) {
         low = middle + 1;
       } else {
         high = middle;
@@ -176,16 +202,18 @@ final class Node {
     int lowest = tableSlot(live() - 1);
     int moved = (live() - index - count) * Short.BYTES;
     span.write(lowest + count * Short.BYTES, span, lowest, moved);
-    add(LIVE, -count);
+    live -= count;
+    span.putShort(LIVE, live);
+    indexOfId = NONE;
   }
 
-  private static boolean isInline(Fields fields) {
-    return fields.names.length() + fields.values.length() <= MAX_INLINE_BYTES;
+  private static boolean isInline(Fields content) {
+    return content.names.length() + content.values.length() <= MAX_INLINE_BYTES;
   }
 
-  private static int bytesFor(Fields fields) {
+  private static int bytesFor(Fields content) {
     return MAX_OVERHEAD_BYTES
-        + (isInline(fields) ? fields.names.length() + fields.values.length() : Integer.BYTES);
+        + (isInline(content) ? content.names.length() + content.values.length() : Integer.BYTES);
   }
 
   private boolean sharesNames(Slice names) {
@@ -193,13 +221,13 @@ final class Node {
     return position != 0 && readNumber() == names.length() && span.matches(position, names);
   }
 
-  private void writeRope(Fields fields) {
+  private void writeRope(Fields content) {
     Ropes ropes = storage.ropes;
-    int split = fields.names.length();
-    int rope = ropes.create(split + fields.values.length());
+    int split = content.names.length();
+    int rope = ropes.create(split + content.values.length());
     storage.blocks.putInt(rope, 0, split);
-    ropes.write(rope, 0, fields.names.encoded().array(), 0, split);
-    ropes.write(rope, split, fields.values.encoded().array(), 0, fields.values.length());
+    ropes.write(rope, 0, content.names.encoded().array(), 0, split);
+    ropes.write(rope, split, content.values.encoded().array(), 0, content.values.length());
     span.putInt(position, rope);
     position += Integer.BYTES;
     add(ROPES, 1);
@@ -215,7 +243,7 @@ final class Node {
   }
 
   private void resize(int capacity) {
-    if (capacity < field(TABLE)) {
+    if (capacity < table) {
       moveTable(capacity);
     }
     storage.blocks.resize(handle, capacity);
@@ -225,13 +253,15 @@ final class Node {
 
   private void moveTable(int end) {
     int bytes = live() * Short.BYTES;
-    span.write(end - bytes, span, field(TABLE) - bytes, bytes);
+    span.write(end - bytes, span, table - bytes, bytes);
+    table = end;
     span.putShort(TABLE, end);
   }
 
   /** Reads an entry up to and including the offset of its names, which it returns. */
   private int skipToNames(int index) {
-    id(index, probe);
+    id(index);
+    position = afterId;
     return (int) readNumber();
   }
 
@@ -266,7 +296,7 @@ final class Node {
   }
 
   private int tableSlot(int index) {
-    return field(TABLE) - (index + 1) * Short.BYTES;
+    return table - (index + 1) * Short.BYTES;
   }
 
   private int field(int offset) {

@@ -8,16 +8,19 @@ import java.util.Arrays;
 final class Texts {
   private static final int MAX_KEPT_BYTES = 1 << 16;
   private static final int MAX_LENGTH_BYTES = 5;
+  private static final int UNCOUNTED = -1;
 
   private final Slice view = new Slice();
   private final byte[] initial = new byte[64];
   private byte[] buffer = initial;
   private int length;
   private int position;
+  private int count;
 
   void clear() {
     length = 0;
     position = 0;
+    count = 0;
     if (buffer.length > MAX_KEPT_BYTES) {
       buffer = initial;
       view.set(initial, 0, 0);
@@ -33,14 +36,16 @@ final class Texts {
     buffer[length++] = (byte) rest;
     text.read(0, buffer, length, text.length());
     length += text.length();
+    count++;
   }
 
   /** Takes the content that {@link #encoded} once gave. */
-  void load(Bytes source, int from, int count) {
+  void load(Bytes source, int from, int bytes) {
     clear();
-    reserve(count);
-    source.read(from, buffer, 0, count);
-    length = count;
+    reserve(bytes);
+    source.read(from, buffer, 0, bytes);
+    length = bytes;
+    count = UNCOUNTED;
   }
 
   int length() {
@@ -51,27 +56,33 @@ final class Texts {
     return view.set(buffer, 0, length);
   }
 
-  /** Counts the strings, and starts reading them anew. */
   int count() {
-    int count = 0;
-    for (position = 0; position < length; count++) {
-      next();
+    if (count == UNCOUNTED) {
+      int reading = position;
+      position = 0;
+      for (count = 0; position < length; count++) {
+        next();
+      }
+      position = reading;
     }
-    position = 0;
     return count;
   }
 
+  void rewind() {
+    position = 0;
+  }
+
   Slice next() {
-    int count = 0;
+    int bytes = 0;
     int group;
     int shift = 0;
     do {
       group = buffer[position++];
-      count |= (group & 0x7F) << shift;
+      bytes |= (group & 0x7F) << shift;
       shift += 7;
     } while (group < 0);
-    position += count;
-    return view.set(buffer, position - count, count);
+    position += bytes;
+    return view.set(buffer, position - bytes, bytes);
   }
 
   private void reserve(int bytes) {

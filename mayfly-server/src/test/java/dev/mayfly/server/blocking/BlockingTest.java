@@ -2,9 +2,12 @@ package dev.mayfly.server.blocking;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mayfly.engine.Store;
+import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.server.TestServer;
 import dev.mayfly.server.client.Replies;
 import dev.mayfly.server.client.RespClient;
+import dev.mayfly.server.core.Dispatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -50,6 +53,26 @@ class BlockingTest {
     server.run("RPUSH q0 job");
     assertThat(waiters).allSatisfy(waiter -> assertThat(reply(waiter)).isEqualTo("job"));
     assertThat(server.run("LRANGE q12 0 -1")).isEqualTo(List.of("job"));
+  }
+
+  @Test
+  void aWaiterWhoseOtherShardIsBusyIsServedOnceItIsFree() {
+    Store store = server.server.core().store();
+    String far =
+        IntStream.range(0, 100)
+            .mapToObj(i -> "far" + i)
+            .filter(name -> store.shardOf(Slice.of(name)) != store.shardOf(Slice.of("q")))
+            .findFirst()
+            .orElseThrow();
+    RespClient mover = block("BLMOVE q " + far + " LEFT LEFT 0");
+    RespClient next = block("BLPOP q 0");
+    try (Dispatcher holder = new Dispatcher(server.server.core())) {
+      holder.accessor().lock(store.shardBit(Slice.of(far)), server.nowMillis());
+      assertThat(server.run("RPUSH q first second")).isEqualTo(2L);
+      holder.unlock();
+    }
+    assertThat(reply(mover)).isEqualTo("first");
+    assertThat(reply(next)).isEqualTo(List.of("q", "second"));
   }
 
   @Test
