@@ -5,6 +5,7 @@ import dev.mayfly.engine.memory.Toucher;
 import dev.mayfly.engine.record.Kind;
 import dev.mayfly.engine.record.RecordView;
 import dev.mayfly.engine.record.Storage;
+import dev.mayfly.engine.zset.MovePrefetcher;
 
 /**
  * The second level of a {@link Prefetcher}: from the records of large collections to the buckets of
@@ -15,6 +16,11 @@ final class MemberPrefetcher {
   private final Span record = new Span();
   private final int[] keys;
   private final long[] hashes;
+
+  /** The score that each member is about to get, or NaN. */
+  private final double[] scores;
+
+  private final MovePrefetcher moves;
   private int count;
 
   /** The members whose keys turned out to be large, in the first {@link #located} places. */
@@ -22,6 +28,7 @@ final class MemberPrefetcher {
 
   private final Storage[] storages;
   private final ValueType[] types;
+  private final int[] heads;
   private final long[] homes;
   private final int[] refs;
   private int located;
@@ -30,6 +37,9 @@ final class MemberPrefetcher {
     this.toucher = toucher;
     this.keys = new int[capacity];
     this.hashes = new long[capacity];
+    this.scores = new double[capacity];
+    this.moves = new MovePrefetcher(capacity, toucher);
+    this.heads = new int[capacity];
     this.members = new int[capacity];
     this.storages = new Storage[capacity];
     this.types = new ValueType[capacity];
@@ -37,9 +47,10 @@ final class MemberPrefetcher {
     this.refs = new int[capacity];
   }
 
-  void add(int key, long hash) {
+  void add(int key, long hash, double score) {
     if (count < keys.length) {
       keys[count] = key;
+      scores[count] = score;
       hashes[count++] = hash;
     }
   }
@@ -71,6 +82,7 @@ final class MemberPrefetcher {
       members[located] = member;
       storages[located] = storage;
       types[located] = type;
+      heads[located] = kind == Kind.ZSET ? RecordView.head(record) : 0;
       homes[located] = storage.index.home(table, hashes[member]);
       storage.index.prefetch(homes[located++], toucher);
     }
@@ -81,6 +93,9 @@ final class MemberPrefetcher {
     toucher.touch();
     for (int i = 0; i < located; i++) {
       refs[i] = storages[i].index.likelyRef(homes[i], hashes[members[i]]);
+      if (heads[i] != 0 && !Double.isNaN(scores[members[i]])) {
+        moves.add(storages[i].blocks, heads[i], refs[i], scores[members[i]]);
+      }
     }
     boolean more = true;
     for (int step = 0; more; step++) {
@@ -94,10 +109,12 @@ final class MemberPrefetcher {
       }
       toucher.touch();
     }
+    moves.touchLeaves();
   }
 
   void clear() {
     count = 0;
     located = 0;
+    moves.clear();
   }
 }

@@ -39,8 +39,13 @@ public final class Prefetcher {
 
   /** Notes a field or member that will be looked up in the key just added. */
   public void addMember(Slice name) {
+    addMember(name, Double.NaN);
+  }
+
+  /** The same for a member of a sorted set that is about to get a score. */
+  public void addMember(Slice name, double score) {
     if (lastKeyNoted) {
-      members.add(count - 1, name.hash());
+      members.add(count - 1, name.hash(), score);
     }
   }
 

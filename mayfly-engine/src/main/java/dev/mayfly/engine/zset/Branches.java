@@ -76,6 +76,21 @@ final class Branches {
     }
   }
 
+  static void prefetch(Blocks blocks, int branch, Toucher toucher) {
+    for (int offset = 0; offset < BYTES; offset += Leaf.LINE_BYTES) {
+      toucher.addBlock(blocks, branch, offset);
+    }
+  }
+
+  /** The child that a score leads to, unless members decide. Needs no lock. */
+  static int likelyChild(Blocks blocks, int branch, double score) {
+    int low = 0;
+    for (int span = Math.min(count(blocks, branch), FANOUT); span > 1; span -= span / 2) {
+      low += floor(blocks, branch, low + span / 2) < score ? span / 2 : 0;
+    }
+    return child(blocks, branch, low);
+  }
+
   /** How many entries of the tree lie before those under {@code node}. */
   static int entriesBefore(Blocks blocks, int node) {
     int entries = 0;

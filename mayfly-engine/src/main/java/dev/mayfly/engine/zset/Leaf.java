@@ -76,9 +76,9 @@ final class Leaf {
   }
 
   /** Queues the whole leaf. */
-  void prefetch(Blocks blocks, Toucher toucher) {
-    for (int offset = 0; offset < block.length(); offset += LINE_BYTES) {
-      toucher.addBlock(blocks, handle, offset);
+  static void prefetch(Blocks blocks, int leaf, Toucher toucher) {
+    for (int offset = 0, end = blocks.capacity(leaf); offset < end; offset += LINE_BYTES) {
+      toucher.addBlock(blocks, leaf, offset);
     }
   }
 

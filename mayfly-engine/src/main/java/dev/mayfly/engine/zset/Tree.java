@@ -71,6 +71,14 @@ final class Tree {
     return storage.blocks.getInt(head, TABLE);
   }
 
+  static int root(Blocks blocks, int head) {
+    return blocks.getInt(head, ROOT);
+  }
+
+  static boolean isCold(Blocks blocks, int head) {
+    return blocks.getInt(head, SIZE) >= COLD_SIZE;
+  }
+
   Tree open(Storage storage, int head) {
     this.storage = storage;
     this.head = head;
@@ -121,9 +129,11 @@ final class Tree {
       }
       node = Branches.child(blocks, node, low);
     }
-    cursor.open(storage(), node);
-    warmCursor();
-    cursor.position = cursor.run.countBefore(bound);
+    if (isCold(blocks, head)) { // a binary search would wait for its cache misses one by one
+      Leaf.prefetch(blocks, node, toucher);
+      toucher.touch();
+    }
+    cursor.position = cursor.open(storage(), node).run.countBefore(bound);
   }
 
   /** See {@link MemberIndex#scan}. */
@@ -200,14 +210,6 @@ final class Tree {
 
   private int firstLeaf(int node, int level) {
     return level == 0 ? node : firstLeaf(Branches.child(blocks(), node, 0), level - 1);
-  }
-
-  /** A binary search would wait for its cache misses one by one. */
-  private void warmCursor() {
-    if (size() >= COLD_SIZE) {
-      cursor.prefetch(blocks(), toucher);
-      toucher.touch();
-    }
   }
 
   /** Returns the entry's reference. */
@@ -290,7 +292,7 @@ final class Tree {
   }
 
   private int root() {
-    return blocks().getInt(head, ROOT);
+    return root(blocks(), head);
   }
 
   private Blocks blocks() {

@@ -4,6 +4,7 @@ import dev.mayfly.engine.Prefetcher;
 import dev.mayfly.engine.Store;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.server.resp.Args;
+import dev.mayfly.server.resp.Doubles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -45,6 +46,7 @@ public final class Command {
   private KeySpec[] lockedSpecs = {};
   private int firstMember;
   private int memberStep;
+  private boolean scoresMembers;
   private @Nullable String memberKeyword;
   private @Nullable ToLongFunction<Call> moreShards;
   private @Nullable ToLongFunction<Call> demand;
@@ -82,6 +84,12 @@ public final class Command {
   public Command members(int first, int step) {
     this.firstMember = first;
     this.memberStep = step;
+    return this;
+  }
+
+  /** The request ends in pairs of a score and a member of the last key. */
+  public Command scoredMembers() {
+    this.scoresMembers = true;
     return this;
   }
 
@@ -193,6 +201,10 @@ public final class Command {
       }
       for (; at < args.count(); at += memberStep) {
         prefetcher.addMember(args.get(at));
+      }
+    } else if (scoresMembers) {
+      for (int at = args.count() - 1; at > 2; at -= 2) {
+        prefetcher.addMember(args.get(at), Doubles.parse(args.get(at - 1)));
       }
     }
   }

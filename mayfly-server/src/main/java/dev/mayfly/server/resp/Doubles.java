@@ -140,6 +140,8 @@ public final class Doubles {
       return Double.NEGATIVE_INFINITY;
     } else if (text.is("+INF") || text.is("INF") || text.is("+INFINITY") || text.is("INFINITY")) {
       return Double.POSITIVE_INFINITY;
+    } else if (text.byteAt(0) > '9') { // an option such as NX, which is not worth a string
+      return Double.NaN;
     }
     String string = text.toString();
     return DECIMAL.matcher(string).matches() ? Double.parseDouble(string) : Double.NaN;

@@ -23,7 +23,7 @@ final class MemberCommands {
   static void declare(Declarer commands) {
     commands.add("zadd", -4, "key [NX|XX] [GT|LT] [CH] [INCR] score member [score member ...]",
             "Adds members or changes their scores.", call -> add(call, false))
-        .flags(WRITE, DENYOOM, FAST).key("RW update").members(3, 2);
+        .flags(WRITE, DENYOOM, FAST).key("RW update").scoredMembers();
     commands.add("zincrby", 4, "key increment member", "Adds to a member's score.", call -> add(call, true))
         .flags(WRITE, DENYOOM, FAST).key("RW access update").members(3, 1);
     commands.add("zrem", -3, "key member [member ...]", "Removes members.", MemberCommands::remove)

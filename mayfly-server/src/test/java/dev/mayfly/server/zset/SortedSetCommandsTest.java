@@ -49,6 +49,23 @@ class SortedSetCommandsTest {
   }
 
   @Test
+  void pipelinesFromTwoLoopsRescoreOneLargeSet() {
+    int size = 40_000;
+    fill("z", 0, size);
+    List<RespClient> clients = List.of(server.connect(), server.connect());
+    for (int from = 0; from < size; from += 1000) {
+      for (int i = from; i < from + 1000; i++) {
+        clients.get(i % 2).send("ZADD", "z", "XX", "CH", -1 - i, "m" + i);
+      }
+      clients.forEach(RespClient::flush);
+      for (int i = 0; i < 1000; i++) {
+        assertThat(clients.get(i % 2).read()).isEqualTo(1L);
+      }
+    }
+    assertThat(server.run("ZREVRANGE z 0 -1")).isEqualTo(members(0, size));
+  }
+
+  @Test
   void waitersAreServedInTurnByAnyCommandThatFillsTheKey() {
     RespClient first = block(1, "BZPOPMAX", "other", "z", 0);
     RespClient second = block(2, "BZMPOP", 0, 1, "z", "MIN", "COUNT", 5);
