@@ -37,6 +37,7 @@ final class Loop {
   private static final long STACK_BYTES = 16 << 20;
   private static final long TICK_NANOS = 100_000_000;
   private static final int TICKS_PER_SECOND = 10;
+  private static final int MAX_HELD_BACK = Integer.getInteger("held", 32);
 
   /** A request that could not run is tried again at once this often, and then every millisecond. */
   private static final int EAGER_RETRIES = 20;
@@ -205,12 +206,19 @@ final class Loop {
       if (!connection.serve(through)) {
         postponed.add(connection);
       }
-      if (core.beforeReplies.all().length == 0) {
-        connection.finishTurn();
-      } else {
-        heldBack.add(connection);
+      heldBack.add(connection);
+      if (heldBack.size() == MAX_HELD_BACK) {
+        sendReplies();
       }
     }
+    sendReplies();
+  }
+
+  /**
+   * A write that wakes a sleeping client costs several times one that finds it awake, so replies go out
+   * together. That also lets one sync of the log serve them all.
+   */
+  private void sendReplies() {
     if (!heldBack.isEmpty()) {
       core.runBeforeReplies();
       for (Connection next = heldBack.poll(); next != null; next = heldBack.poll()) {
