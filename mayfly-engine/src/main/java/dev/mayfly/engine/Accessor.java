@@ -26,6 +26,7 @@ public final class Accessor {
   private static final Slice SCRATCH_NAME = Slice.of("");
 
   private final Store store;
+  private final ShardLocks locks;
   private final Eviction eviction;
   private final Observer observer;
   private final Counts counts = new Counts();
@@ -45,6 +46,7 @@ public final class Accessor {
 
   public Accessor(Store store, Observer observer) {
     this.store = store;
+    this.locks = store.locks;
     this.eviction = store.eviction();
     this.observer = observer;
     this.reapedShard = store.shard(0);
@@ -82,16 +84,16 @@ public final class Accessor {
     assert locked == 0;
     long latest = clockMillis;
     for (long rest = shards; rest != 0; rest &= rest - 1) {
-      ShardLock lock = store.shard(Long.numberOfTrailingZeros(rest)).lock;
-      if (!lock.tryLock()) {
+      int shard = Long.numberOfTrailingZeros(rest);
+      if (!locks.tryLock(shard)) {
         unlock();
         return false;
       }
       locked |= Long.lowestOneBit(rest);
-      latest = lock.advanceTo(latest);
+      latest = locks.advanceTo(shard, latest);
     }
     for (long rest = latest == clockMillis ? 0 : shards; rest != 0; rest &= rest - 1) {
-      store.shard(Long.numberOfTrailingZeros(rest)).lock.advanceTo(latest);
+      locks.advanceTo(Long.numberOfTrailingZeros(rest), latest);
     }
     if (latest != nowMillis) {
       nowMillis = latest;
@@ -114,7 +116,7 @@ public final class Accessor {
     boolean gotAll = tryLock(missing, nowMillis);
     locked |= held;
     for (long rest = held; rest != 0; rest &= rest - 1) {
-      store.shard(Long.numberOfTrailingZeros(rest)).lock.advanceTo(nowMillis);
+      locks.advanceTo(Long.numberOfTrailingZeros(rest), nowMillis);
     }
     return gotAll;
   }
@@ -128,7 +130,7 @@ public final class Accessor {
 
   public void unlock() {
     for (long rest = locked; rest != 0; rest &= rest - 1) {
-      store.shard(Long.numberOfTrailingZeros(rest)).lock.unlock();
+      locks.unlock(Long.numberOfTrailingZeros(rest));
     }
     locked = 0;
   }

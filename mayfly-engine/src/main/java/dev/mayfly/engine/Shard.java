@@ -18,7 +18,6 @@ public final class Shard {
   private static final long MAX_SUMMED_SECONDS = 1L << 33;
 
   public final Storage storage;
-  final ShardLock lock = new ShardLock();
   final Garbage garbage;
 
   private final int number;

@@ -15,6 +15,7 @@ public final class Store implements AutoCloseable {
   public static final int MAX_SHARDS = Long.SIZE;
 
   final Agenda agenda;
+  final ShardLocks locks;
   private final PagePool pool;
   private final Shard[] shards;
   private final int databases;
@@ -36,6 +37,7 @@ public final class Store implements AutoCloseable {
     this.pool = new PagePool(memory);
     this.databases = databases;
     this.agenda = new Agenda(shardCount, alarm);
+    this.locks = new ShardLocks(shardCount);
     this.shards = new Shard[shardCount];
     for (int number = 0; number < shardCount; number++) {
       shards[number] = new Shard(number, new Storage(pool), databases, agenda);

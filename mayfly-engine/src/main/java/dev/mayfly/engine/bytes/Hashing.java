@@ -1,4 +1,5 @@
 package dev.mayfly.engine.bytes;
+import static dev.mayfly.engine.bytes.Slice.LONGS;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -12,8 +13,6 @@ import java.util.SplittableRandom;
  * mayfly.hashSeed} fixes them, to repeat a test.
  */
 final class Hashing {
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;

@@ -1,4 +1,7 @@
 package dev.mayfly.engine.bytes;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -13,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  * it in a map, take a {@link #copy}.
  */
 public final class Slice implements Bytes, Comparable<Slice> {
+  /** Reads eight bytes of an array at once, little-endian. */
+  public static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private static final long EACH_BYTE = 0x0101010101010101L;
   private static final byte[] EMPTY = {};
   private static final int MAX_KEPT_BUFFER = 8192;
 
@@ -101,6 +108,26 @@ public final class Slice implements Bytes, Comparable<Slice> {
       }
     }
     return true;
+  }
+
+  /**
+   * The first seven bytes in upper case, and the length, in one number. Two slices of under eight bytes
+   * give the same number only if they differ in nothing but letter case.
+   */
+  public long packUpperCase() {
+    int count = Math.min(length, Long.BYTES - 1);
+    long word = 0;
+    if (offset + Long.BYTES <= array.length) {
+      word = (long) LONGS.get(array, offset) & ((1L << count * Byte.SIZE) - 1);
+    } else {
+      for (int i = 0; i < count; i++) {
+        word |= (array[offset + i] & 0xFFL) << i * Byte.SIZE;
+      }
+    }
+    // In each byte, the high bit of these sums says whether it reaches 'a', and whether it passes 'z'.
+    long low = word & 0x7F * EACH_BYTE;
+    long letters = (low + (0x80 - 'a') * EACH_BYTE) & ~(low + (0x7F - 'z') * EACH_BYTE) & ~word & 0x80 * EACH_BYTE;
+    return (word ^ letters >>> 2) | (long) Math.min(length, 0xFF) << (Long.SIZE - Byte.SIZE);
   }
 
   public boolean startsWith(Slice prefix) {

@@ -21,6 +21,8 @@ import java.util.function.IntConsumer;
 public final class HashIndex {
   public static final long NEVER = Long.MAX_VALUE;
 
+  private static final int OVERFLOW_LOOKAHEAD = 2;
+
   final Directory directory;
   final Segments segments;
   final DeadlineTree deadlines;
@@ -215,10 +217,13 @@ public final class HashIndex {
    */
   public int likelyRef(long home, long hash) {
     int segment = Segments.segmentOf(home);
-    int hits = segments.withTag(segment, Segments.bucketOf(home), Directory.tag(hash));
-    return hits == 0
-        ? 0
-        : segments.ref(segment, Segments.bucketOf(home), Integer.numberOfTrailingZeros(hits));
+    int bucket = Segments.bucketOf(home);
+    int hits = segments.withTag(segment, bucket, Directory.tag(hash));
+    for (int i = 0; hits == 0 && i < OVERFLOW_LOOKAHEAD && segments.overflows(segment, bucket); i++) {
+      bucket = Segments.next(bucket, Segments.MAX_BUCKETS);
+      hits = segments.withTag(segment, bucket, Directory.tag(hash));
+    }
+    return hits == 0 ? 0 : segments.ref(segment, bucket, Integer.numberOfTrailingZeros(hits));
   }
 
   int treeNode(int table, long position) {

@@ -1,4 +1,5 @@
 package dev.mayfly.engine.memory;
+import static dev.mayfly.engine.bytes.Slice.LONGS;
 
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
@@ -12,8 +13,6 @@ import java.util.Objects;
  * what it views is resized or freed, and never after the shard's lock is released.
  */
 public final class Span implements Bytes {
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private long address;
   private int length;

@@ -32,6 +32,7 @@ public final class Command {
 
   final int id;
   final String upperCaseWord;
+  final long packedWord;
   final List<Command> subcommands = new ArrayList<>();
   final Handler handler;
 
@@ -44,6 +45,10 @@ public final class Command {
   private long flags;
   private KeySpec[] keySpecs = {};
   private KeySpec[] lockedSpecs = {};
+
+  /** Its only key is its first argument, as with most commands. */
+  private boolean hasOneKey;
+
   private int firstMember;
   private int memberStep;
   private boolean scoresMembers;
@@ -55,6 +60,7 @@ public final class Command {
     this.id = id;
     this.name = name;
     this.upperCaseWord = name.substring(name.indexOf('|') + 1).toUpperCase(Locale.ROOT);
+    this.packedWord = Slice.of(upperCaseWord).packUpperCase();
     this.arity = arity;
     this.group = group;
     this.syntax = syntax;
@@ -77,6 +83,7 @@ public final class Command {
   public Command keys(KeySpec... specs) {
     keySpecs = specs.clone();
     lockedSpecs = Arrays.stream(specs).filter(spec -> !spec.namesChannels()).toArray(KeySpec[]::new);
+    hasOneKey = lockedSpecs.length == 1 && lockedSpecs[0].equals(KeySpec.at(1, lockedSpecs[0].flags()));
     return this;
   }
 
@@ -188,11 +195,10 @@ public final class Command {
 
   /** Notes the keys and members of a request that is about to run. */
   public void prefetch(Args args, int database, Prefetcher prefetcher) {
-    for (KeySpec spec : lockedSpecs) {
-      int first = spec.first(args);
-      for (int at = first, end = spec.end(args, first); at < end; at += spec.step()) {
-        prefetcher.add(database, args.get(at));
-      }
+    if (hasOneKey && args.count() > 1) {
+      prefetcher.add(database, args.get(1));
+    } else {
+      prefetchKeys(args, database, prefetcher);
     }
     if (memberStep > 0) {
       int at = firstMember;
@@ -209,11 +215,24 @@ public final class Command {
     }
   }
 
+  private void prefetchKeys(Args args, int database, Prefetcher prefetcher) {
+    for (KeySpec spec : lockedSpecs) {
+      int first = spec.first(args);
+      for (int at = first, end = spec.end(args, first); at < end; at += spec.step()) {
+        prefetcher.add(database, args.get(at));
+      }
+    }
+  }
+
   /** The shards that a request needs, as far as its arguments tell. */
   long shardsOf(Args args, Store store) {
     if (has(Flag.ALL_SHARDS)) {
       return store.allShards();
     }
+    return hasOneKey ? store.shardBit(args.get(1)) : shardsOfKeys(args, store);
+  }
+
+  private long shardsOfKeys(Args args, Store store) {
     long shards = 0;
     for (KeySpec spec : lockedSpecs) {
       int first = spec.first(args);

@@ -64,7 +64,6 @@ public final class CommandTable {
   static final int MAX_COMMANDS = 512;
 
   private static final int SLOT_BITS = 11;
-  private static final int MAX_NAME_BYTES = 32;
   private static final int MAX_ECHOED_BYTES = 128;
 
   private final @Nullable Command[] slots = new Command[1 << SLOT_BITS];
@@ -88,7 +87,7 @@ public final class CommandTable {
   /** The command or subcommand that a request names; its container if the subcommand is unknown. */
   public @Nullable Command find(Args args) {
     Slice name = args.get(0);
-    Command command = name.length() > MAX_NAME_BYTES ? null : slots[slotOf(name)];
+    Command command = slots[slotOf(name)];
     return command == null || command.subcommands.isEmpty() || args.count() < 2 ? command : subcommand(command, args.get(1));
   }
 
@@ -120,13 +119,12 @@ public final class CommandTable {
 
   /** The slot that holds this name, or the empty one where it would go. */
   private int slotOf(Slice name) {
-    byte[] bytes = name.array();
-    int hash = 0;
-    for (int at = name.offset(), end = at + name.length(); at < end; at++) {
-      hash = hash * 31 + (bytes[at] | 0x20);
-    }
-    int slot = hash * 0x9E3779B1 >>> (Integer.SIZE - SLOT_BITS);
-    for (Command there; (there = slots[slot]) != null && !name.is(there.upperCaseWord); ) {
+    long packed = name.packUpperCase();
+    int slot = (int) (packed * 0x9E3779B97F4A7C15L >>> (Long.SIZE - SLOT_BITS));
+    for (Command there = slots[slot]; there != null; there = slots[slot]) {
+      if (there.packedWord == packed && (name.length() < Long.BYTES || name.is(there.upperCaseWord))) {
+        break;
+      }
       slot = (slot + 1) & (slots.length - 1);
     }
     return slot;

@@ -37,7 +37,7 @@ final class Loop {
   private static final long STACK_BYTES = 16 << 20;
   private static final long TICK_NANOS = 100_000_000;
   private static final int TICKS_PER_SECOND = 10;
-  private static final int MAX_HELD_BACK = Integer.getInteger("held", 32);
+  private static final int MAX_HELD_BACK = 64;
 
   /** A request that could not run is tried again at once this often, and then every millisecond. */
   private static final int EAGER_RETRIES = 20;

@@ -1,0 +1,61 @@
+package dev.mayfly.server.clients;
+
+import static dev.mayfly.server.TestServer.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mayfly.server.TestServer;
+import dev.mayfly.server.client.RespClient;
+import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class ClientControlTest {
+  @AutoClose private final TestServer server = new TestServer();
+
+  @Test
+  void nothingRunsBeforeThePassword() {
+    server.run("CONFIG SET requirepass secret");
+    RespClient client = server.connect();
+    assertThat(client.plain("GET", "k")).isEqualTo("-NOAUTH Authentication required.");
+    assertThat(client.plain("HELLO", 3)).asString().startsWith("-NOAUTH");
+    assertThat(client.plain("AUTH", "secre")).asString().startsWith("-WRONGPASS");
+    client.send("AUTH", "secret").send("ECHO", "x".repeat(20_000)).flush();
+    assertThat(client.read()).isEqualTo("OK");
+    assertThat(client.read()).asString().hasSize(20_000);
+    client.call("RESET");
+    assertThat(client.plain("GET", "k")).asString().startsWith("-NOAUTH");
+  }
+
+  @Test
+  void aWritePauseHoldsWritesAndKeepsDeadKeysUntilItsEnd() {
+    server.run("SET dying v PX 10");
+    server.run("CLIENT PAUSE 1000 WRITE");
+    RespClient writer = server.connect().send("SET", "k", "v").flush();
+    await(() -> server.info("blocked_clients").equals("1"));
+    server.advance(999);
+    assertThat(server.run("EXISTS k dying")).isEqualTo(0L);
+    assertThat(server.run("DBSIZE")).isEqualTo(1L);
+    server.advance(1);
+    assertThat(writer.read()).isEqualTo("OK");
+    assertThat(server.info("expired_keys")).isEqualTo("1");
+  }
+
+  @Test
+  void killReachesAClientOnAnotherLoop() throws IOException {
+    RespClient victim = server.connect();
+    victim.call("CLIENT", "SETNAME", "victim");
+    assertThat(server.run("CLIENT KILL NAME victim")).isEqualTo(1L);
+    assertThat(victim.input().read()).isEqualTo(-1);
+  }
+
+  @Test
+  void anIdleClientIsClosedButASubscriberIsNot() throws IOException {
+    RespClient idle = server.connect();
+    RespClient subscriber = server.connect();
+    subscriber.call("SUBSCRIBE", "c");
+    idle.call("CONFIG", "SET", "timeout", 5);
+    server.advance(5001);
+    assertThat(idle.input().read()).isEqualTo(-1);
+    assertThat(server.connect().plain("PUBLISH", "c", "m")).isEqualTo(1L);
+  }
+}
