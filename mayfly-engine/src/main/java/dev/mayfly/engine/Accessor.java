@@ -34,6 +34,7 @@ public final class Accessor {
   private final HashCursor spareHashCursor;
   private final Reaper.Action expire = this::expire;
   private long locked;
+  private int lockFailures;
   private long nowMillis;
   private int accessesUntilTick;
   private boolean recordsAccess = true;
@@ -87,6 +88,7 @@ public final class Accessor {
       int shard = Long.numberOfTrailingZeros(rest);
       if (!locks.tryLock(shard)) {
         unlock();
+        lockFailures++;
         return false;
       }
       locked |= Long.lowestOneBit(rest);
@@ -237,6 +239,10 @@ public final class Accessor {
     }
     shard.garbage.collect();
     shard.reschedule();
+  }
+
+  int lockFailures() {
+    return lockFailures;
   }
 
   int accessForNewKey(Key key) {

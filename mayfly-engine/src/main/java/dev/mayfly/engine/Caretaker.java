@@ -56,8 +56,12 @@ public final class Caretaker {
 
   /** Does all that there is to do, however long it takes. */
   public void catchUp(long clockMillis) {
-    untidy = true;
-    work(clockMillis, Long.MAX_VALUE);
+    int lockFailures;
+    do {
+      lockFailures = accessor.lockFailures();
+      untidy = true;
+      work(clockMillis, Long.MAX_VALUE);
+    } while (accessor.lockFailures() != lockFailures);
   }
 
   private boolean reclaim(long clockMillis) {

@@ -1,4 +1,6 @@
 package dev.mayfly.engine;
+import java.lang.invoke.VarHandle;
+import dev.mayfly.engine.index.HashIndex;
 
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.memory.Toucher;
@@ -8,7 +10,8 @@ import dev.mayfly.engine.record.Storage;
  * Warms the processor's cache for a batch of keys before their commands run: first all their index
  * buckets, then all their records. Cache misses are most of a command's cost, and this way they
  * overlap. Members that the commands name in large collections follow in the same way. It takes no
- * lock, and what it reads may be nonsense; only speed depends on it.
+ * lock, and what it reads may be nonsense; only speed depends on it. It leaves each name a
+ * hint, which the lookup checks under the lock.
  */
 public final class Prefetcher {
   private static final int CAPACITY = 128;
@@ -17,7 +20,10 @@ public final class Prefetcher {
   private final Toucher toucher = new Toucher();
   private final int[] databases = new int[CAPACITY];
   private final long[] hashes = new long[CAPACITY];
+  private final Slice[] names = new Slice[CAPACITY];
+  private final int[] versions = new int[CAPACITY];
   private final long[] homes = new long[CAPACITY];
+  private final int[] tables = new int[CAPACITY];
   private final int[] refs = new int[CAPACITY];
   private final MemberPrefetcher members = new MemberPrefetcher(CAPACITY, toucher);
   private int count;
@@ -33,6 +39,7 @@ public final class Prefetcher {
     lastKeyNoted = repeated || count < CAPACITY;
     if (lastKeyNoted && !repeated) {
       databases[count] = database;
+      names[count] = name;
       hashes[count++] = name.hash();
     }
   }
@@ -68,10 +75,14 @@ public final class Prefetcher {
   private void touchBuckets() {
     for (int i = 0; i < count; i++) {
       Shard shard = shardOf(hashes[i]);
+      HashIndex index = shard.storage.index;
+      versions[i] = index.version();
+      VarHandle.acquireFence();
       int table = shard.table(databases[i]);
-      homes[i] = table == 0 ? 0 : shard.storage.index.home(table, hashes[i]);
+      tables[i] = table;
+      homes[i] = table == 0 ? 0 : index.home(table, hashes[i]);
       if (homes[i] != 0) {
-        shard.storage.index.prefetch(homes[i], toucher);
+        index.prefetch(homes[i], toucher);
       }
     }
     toucher.touch();
@@ -80,8 +91,10 @@ public final class Prefetcher {
   private void touchRecords() {
     for (int i = 0; i < count; i++) {
       Storage storage = shardOf(hashes[i]).storage;
-      refs[i] = homes[i] == 0 ? 0 : storage.index.likelyRef(homes[i], hashes[i]);
+      long slot = homes[i] == 0 ? 0 : storage.index.likelySlot(tables[i], homes[i], hashes[i]);
+      refs[i] = slot == 0 ? 0 : storage.index.ref(slot);
       if (refs[i] != 0) {
+        names[i].setHint(HashIndex.stamp(tables[i], versions[i]), slot);
         toucher.addSlot(storage.records, refs[i]);
       }
     }

@@ -111,6 +111,7 @@ public final class Shard {
   int tableToFill(int database) {
     if (tables[database] == 0) {
       tables[database] = storage.index.create();
+      storage.index.forgetSlots();
     }
     return tables[database];
   }

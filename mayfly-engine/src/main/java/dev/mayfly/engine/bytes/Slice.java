@@ -27,6 +27,8 @@ public final class Slice implements Bytes, Comparable<Slice> {
   private int offset;
   private int length;
   private long hash;
+  private long hint;
+  private long hintStamp;
   private byte[] ownBuffer = EMPTY;
 
   public static Slice of(byte[] bytes) {
@@ -43,6 +45,7 @@ public final class Slice implements Bytes, Comparable<Slice> {
     this.offset = offset;
     this.length = length;
     this.hash = 0;
+    this.hintStamp = 0;
     return this;
   }
 
@@ -93,6 +96,17 @@ public final class Slice implements Bytes, Comparable<Slice> {
       hash = known;
     }
     return known;
+  }
+
+  /** Remembers where a prefetch found this name, to save the lookup from finding it again. */
+  public void setHint(long stamp, long hint) {
+    this.hintStamp = stamp;
+    this.hint = hint;
+  }
+
+  /** The hint, if it was given under this stamp; otherwise 0. */
+  public long hint(long stamp) {
+    return stamp == hintStamp ? hint : 0;
   }
 
   /** Whether this is {@code upperCaseWord} in any letter case. */

@@ -1,4 +1,6 @@
 package dev.mayfly.engine.index;
+import java.util.concurrent.ThreadLocalRandom;
+import java.lang.invoke.VarHandle;
 
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.memory.Blocks;
@@ -30,7 +32,10 @@ public final class HashIndex {
   private final Blocks blocks;
   private final Ropes ropes;
   private final Reshaper reshaper;
-  private int shape;
+
+  /** It starts anywhere, so that a stamp of one index means nothing to another. */
+  private int shape = ThreadLocalRandom.current().nextInt();
+
 
   /** The table that is being walked, which must not shrink meanwhile. */
   private int pinned;
@@ -71,6 +76,30 @@ public final class HashIndex {
 
   /** The slot whose reference matches {@code key}, which is the last that the resolver saw. */
   public long find(int table, Slice key, Resolver resolver) {
+    long hint = key.hint(stamp(table, version()));
+    if (hint != 0) {
+      int ref = ref(hint);
+      if (ref != 0 && resolver.matches(ref, key)) {
+        return hint;
+      }
+    }
+    return search(table, key, resolver);
+  }
+
+  /**
+   * Changes after anything that could mislead a search without the lock. So the slot that such a search
+   * found is in its table if the version, read before the search, is still the same under the lock.
+   */
+  public int version() {
+    return shape + blocks.moves();
+  }
+
+  /** What a {@link Slice#hint} is good for. */
+  public static long stamp(int table, int version) {
+    return (long) table << Integer.SIZE | Integer.toUnsignedLong(version);
+  }
+
+  private long search(int table, Slice key, Resolver resolver) {
     long hash = key.hash();
     long home = home(table, hash);
     int segment = Segments.segmentOf(home);
@@ -133,8 +162,8 @@ public final class HashIndex {
         lowerDue(table, slot, hash, due);
         return slot;
       }
-      shape++;
       reshaper.grow(table, position, resolver);
+      forgetSlots();
     }
   }
 
@@ -170,8 +199,8 @@ public final class HashIndex {
    * gone. After the first call, the table is good for nothing else.
    */
   public boolean dismantle(int table, Resolver resolver, IntConsumer owner) {
-    shape++;
     int segment = directory.popSegment(table);
+    forgetSlots();
     if (segment == 0) {
       ropes.free(directory.tree(table));
       ropes.free(table);
@@ -184,6 +213,7 @@ public final class HashIndex {
 
   /** To be called when remembered slots may no longer be in the tables that they were in. */
   public void forgetSlots() {
+    VarHandle.releaseFence();
     shape++;
   }
 
@@ -216,14 +246,20 @@ public final class HashIndex {
    * The reference in that bucket which {@code hash} most likely belongs to, or 0. Needs no lock.
    */
   public int likelyRef(long home, long hash) {
+    int hits = segments.withTag(Segments.segmentOf(home), Segments.bucketOf(home), Directory.tag(hash));
+    return hits == 0 ? 0 : ref(home + Integer.numberOfTrailingZeros(hits));
+  }
+
+  /** The likely slot of {@code hash}, in its home or just after, or 0. Needs no lock. */
+  public long likelySlot(int table, long home, long hash) {
     int segment = Segments.segmentOf(home);
     int bucket = Segments.bucketOf(home);
     int hits = segments.withTag(segment, bucket, Directory.tag(hash));
     for (int i = 0; hits == 0 && i < OVERFLOW_LOOKAHEAD && segments.overflows(segment, bucket); i++) {
-      bucket = Segments.next(bucket, Segments.MAX_BUCKETS);
+      bucket = Segments.next(bucket, directory.buckets(table));
       hits = segments.withTag(segment, bucket, Directory.tag(hash));
     }
-    return hits == 0 ? 0 : segments.ref(segment, bucket, Integer.numberOfTrailingZeros(hits));
+    return hits == 0 ? 0 : Segments.slot(segment, bucket, Integer.numberOfTrailingZeros(hits));
   }
 
   int treeNode(int table, long position) {
@@ -282,7 +318,7 @@ public final class HashIndex {
 
   void shrink(int table, long position, Resolver resolver) {
     while (table != pinned && reshaper.shrink(table, position, resolver)) {
-      shape++;
+      forgetSlots();
     }
   }
 }

@@ -1,4 +1,5 @@
 package dev.mayfly.engine.memory;
+import java.lang.invoke.VarHandle;
 
 import java.util.Arrays;
 
@@ -34,6 +35,7 @@ public final class Blocks {
   private int firstFree;
   private int limit;
   private long allocatedBytes;
+  private int moves;
 
   public Blocks(PagePool pool) {
     this.pool = pool;
@@ -139,6 +141,11 @@ public final class Blocks {
     Memory.copy(at(from, fromOffset, count), at(to, toOffset, count), count);
   }
 
+  /** Changes after compaction has moved a block, which may mislead a reader that holds no lock. */
+  public int moves() {
+    return moves;
+  }
+
   /** The allocator underneath, for its figures. */
   public Slabs slabs() {
     return slabs;
@@ -188,6 +195,8 @@ public final class Blocks {
 
   private void moved(int unused, int to) {
     settle(Memory.getInt(slabs.table.address(to)), to);
+    VarHandle.releaseFence();
+    moves++;
   }
 
   private void settle(int handle, int ref) {

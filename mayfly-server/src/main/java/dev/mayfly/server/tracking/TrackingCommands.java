@@ -89,7 +89,7 @@ public final class TrackingCommands {
     boolean broadcasts = request.modes.contains(Mode.BCAST);
     refuseIf(!broadcasts && !request.prefixes.isEmpty(), "PREFIX option requires BCAST mode to be enabled");
     refuseIf(current != null && broadcasts != (current.mode == Mode.BCAST), cannotSwitch("BCAST mode on/off"));
-    refuseIf(request.modes.size() > 1, broadcasts ? "OPTIN and OPTOUT are not compatible with BCAST" : "You can't use both OPTIN and OPTOUT");
+    refuseIf(request.modes.size() > 1, broadcasts ? "OPTIN and OPTOUT are not compatible with BCAST" : "You can't specify both OPTIN mode and OPTOUT mode");
     Mode mode = request.modes.stream().findAny().orElse(Mode.ALL);
     refuseIf(current != null && current.mode != mode && current.mode != Mode.ALL && mode != Mode.ALL, cannotSwitch("OPTIN/OPTOUT mode"));
     for (int i = 0; i < request.prefixes.size(); i++) {
@@ -154,7 +154,7 @@ public final class TrackingCommands {
     if (tracker.mode != Mode.ALL) {
       flags.add(tracker.mode.name().toLowerCase(Locale.ROOT));
     }
-    if (tracker.excepted) {
+    if (tracker.excepted && tracker.mode != Mode.ALL) {
       flags.add(tracker.mode == Mode.OPTIN ? "caching-yes" : "caching-no");
     }
     if (tracker.noLoop) {

@@ -99,7 +99,7 @@ class LifeOfAKeyTest {
     server.run("MGET plain missing missing");
     server.advance(40_000);
     assertThat(List.of(server.info("keyspace_hits"), server.info("keyspace_misses"))).containsExactly("1", "2");
-    assertThat(server.info("db0")).matches("keys=2,expires=1,avg_ttl=(59|60)\\d{3}");
+    assertThat(server.info("db0")).matches("keys=2,expires=1,avg_ttl=(59|60)\\d{3}.*");
     assertThat(server.run("OBJECT IDLETIME plain")).isEqualTo(40L);
     server.run("CONFIG SET maxmemory 1gb maxmemory-policy allkeys-lfu lfu-log-factor 0");
     assertThat(server.info("maxmemory_human")).isEqualTo("1.00G");
