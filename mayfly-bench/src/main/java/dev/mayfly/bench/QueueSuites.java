@@ -35,7 +35,8 @@ final class QueueSuites {
         new Workload("lmove-" + label, DEPTH, "LMOVE list list LEFT RIGHT"),
         new Workload("push-pop-" + label, DEPTH, "LPUSH list job:{n} ; RPOP list"),
         new Workload("push-blpop-" + label, DEPTH, "RPUSH list job:{n} ; BLPOP list 1"),
-        new Workload("push-ltrim-" + label, DEPTH, "LPUSH list job:{n} ; LTRIM list 0 " + (size - 1)),
+        new Workload(
+            "push-ltrim-" + label, DEPTH, "LPUSH list job:{n} ; LTRIM list 0 " + (size - 1)),
         new Workload(
             "linsert-lrem-" + label,
             DEPTH,

@@ -183,7 +183,8 @@ public final class StreamValue {
     if (entriesAdded() == 0 || order == 0 || (order < 0 && length() == 0)) {
       return entriesAdded();
     }
-    boolean hasGaps = !maxDeletedId().isBefore(firstId) || (!id.isLeast() && id.isBefore(maxDeletedId));
+    boolean hasGaps =
+        !maxDeletedId().isBefore(firstId) || (!id.isLeast() && id.isBefore(maxDeletedId));
     if (order > 0 || id.isAfter(firstId) || hasGaps) {
       return Group.UNKNOWN;
     }

@@ -15,9 +15,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A blocked command. Its wait ends once, by whichever comes first: data, its timeout, CLIENT UNBLOCK
- * or the end of its session. Each of those holds this object's monitor, so an element is never
- * taken for a client that has been told otherwise.
+ * A blocked command. Its wait ends once, by whichever comes first: data, its timeout, CLIENT
+ * UNBLOCK or the end of its session. Each of those holds this object's monitor, so an element is
+ * never taken for a client that has been told otherwise.
  */
 final class Waiter implements Session.Attachment {
   private final Lines lines;

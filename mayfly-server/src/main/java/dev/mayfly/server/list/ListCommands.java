@@ -32,29 +32,58 @@ public final class ListCommands {
     declarePush(lists, "rpush", "Appends elements to a list.", End.RIGHT, true);
     declarePush(lists, "lpushx", "Prepends elements to a list that exists.", End.LEFT, false);
     declarePush(lists, "rpushx", "Appends elements to a list that exists.", End.RIGHT, false);
-    lists.add("llen", 2, "key", "Returns the length of a list.", ListCommands::llen)
-        .flags(READONLY, FAST).key("RO");
-    lists.add("lindex", 3, "key index", "Returns the element at an index.", ListCommands::lindex)
-        .flags(READONLY, BRIEF).key("RO access");
-    lists.add("lrange", 4, "key start stop", "Returns a range of elements.", ListCommands::lrange)
-        .flags(READONLY).key("RO access");
-    lists.add("lpos", -3, "key element [RANK rank] [COUNT count] [MAXLEN length]", "Returns the indexes of matching elements.", ListCommands::lpos)
-        .flags(READONLY).key("RO access");
-    lists.add("lset", 4, "key index element", "Replaces the element at an index.", ListCommands::lset)
-        .flags(WRITE, DENYOOM, BRIEF).key("RW update");
-    lists.add("linsert", 5, "key BEFORE|AFTER pivot element", "Inserts an element beside another.", ListCommands::linsert)
-        .flags(WRITE, DENYOOM).key("RW insert");
-    lists.add("lrem", 4, "key count element", "Removes matching elements.", ListCommands::lrem)
-        .flags(WRITE).key("RW delete");
-    lists.add("ltrim", 4, "key start stop", "Keeps only a range of elements.", ListCommands::ltrim)
-        .flags(WRITE).key("RW delete");
+    lists
+        .add("llen", 2, "key", "Returns the length of a list.", ListCommands::llen)
+        .flags(READONLY, FAST)
+        .key("RO");
+    lists
+        .add("lindex", 3, "key index", "Returns the element at an index.", ListCommands::lindex)
+        .flags(READONLY, BRIEF)
+        .key("RO access");
+    lists
+        .add("lrange", 4, "key start stop", "Returns a range of elements.", ListCommands::lrange)
+        .flags(READONLY)
+        .key("RO access");
+    lists
+        .add(
+            "lpos",
+            -3,
+            "key element [RANK rank] [COUNT count] [MAXLEN length]",
+            "Returns the indexes of matching elements.",
+            ListCommands::lpos)
+        .flags(READONLY)
+        .key("RO access");
+    lists
+        .add(
+            "lset", 4, "key index element", "Replaces the element at an index.", ListCommands::lset)
+        .flags(WRITE, DENYOOM, BRIEF)
+        .key("RW update");
+    lists
+        .add(
+            "linsert",
+            5,
+            "key BEFORE|AFTER pivot element",
+            "Inserts an element beside another.",
+            ListCommands::linsert)
+        .flags(WRITE, DENYOOM)
+        .key("RW insert");
+    lists
+        .add("lrem", 4, "key count element", "Removes matching elements.", ListCommands::lrem)
+        .flags(WRITE)
+        .key("RW delete");
+    lists
+        .add("ltrim", 4, "key start stop", "Keeps only a range of elements.", ListCommands::ltrim)
+        .flags(WRITE)
+        .key("RW delete");
     PopCommands.declare(lists);
   }
 
   private static void declarePush(
       CommandTable.Declarer lists, String name, String summary, End side, boolean creates) {
-    lists.add(name, -3, "key element [element ...]", summary, call -> push(call, side, creates))
-        .flags(WRITE, DENYOOM, FAST).key("RW insert");
+    lists
+        .add(name, -3, "key element [element ...]", summary, call -> push(call, side, creates))
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW insert");
   }
 
   private static void push(Call call, End side, boolean creates) {

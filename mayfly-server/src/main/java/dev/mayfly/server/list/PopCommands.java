@@ -37,26 +37,96 @@ final class PopCommands {
   private PopCommands() {}
 
   static void declare(CommandTable.Declarer lists) {
-    lists.add("lpop", -2, "key [count]", "Takes the first elements of a list.", call -> pop(call, LEFT))
-        .flags(WRITE, FAST).key(TAKES);
-    lists.add("rpop", -2, "key [count]", "Takes the last elements of a list.", call -> pop(call, RIGHT))
-        .flags(WRITE, FAST).key(TAKES);
-    lists.add("blpop", -3, "key [key ...] timeout", "Takes the first element of a list, or waits for one.", call -> blockingPop(call, LEFT))
-        .flags(WRITE, BLOCKING).keys(ALL_BUT_TIMEOUT);
-    lists.add("brpop", -3, "key [key ...] timeout", "Takes the last element of a list, or waits for one.", call -> blockingPop(call, RIGHT))
-        .flags(WRITE, BLOCKING).keys(ALL_BUT_TIMEOUT);
-    lists.add("lmpop", -4, MULTI_POP, "Takes elements from the first list that has any.", call -> multiPop(call, false))
-        .flags(WRITE).keys(KeySpec.counted(1, 1, TAKES));
-    lists.add("blmpop", -5, "timeout " + MULTI_POP, "Takes elements from the first list that has any, or waits for some.", call -> multiPop(call, true))
-        .flags(WRITE, BLOCKING).keys(KeySpec.counted(2, 1, TAKES));
-    lists.add("lmove", 5, MOVE, "Moves an element between the ends of lists.", call -> moveOrNil(call, Lists.endArg(call, 3), Lists.endArg(call, 4)))
-        .flags(WRITE, DENYOOM, BRIEF).keys(MOVE_KEYS);
-    lists.add("blmove", 6, MOVE + " timeout", "Moves an element between the ends of lists, or waits for one.", call -> blockingMove(call, Lists.endArg(call, 3), Lists.endArg(call, 4)))
-        .flags(WRITE, DENYOOM, BLOCKING).keys(MOVE_KEYS);
-    lists.add("rpoplpush", 3, "source destination", "Moves the last element of a list to the front of another.", call -> moveOrNil(call, RIGHT, LEFT))
-        .flags(WRITE, DENYOOM, BRIEF).keys(MOVE_KEYS);
-    lists.add("brpoplpush", 4, "source destination timeout", "Moves the last element of a list to the front of another, or waits for one.", call -> blockingMove(call, RIGHT, LEFT))
-        .flags(WRITE, DENYOOM, BLOCKING).keys(MOVE_KEYS);
+    lists
+        .add(
+            "lpop",
+            -2,
+            "key [count]",
+            "Takes the first elements of a list.",
+            call -> pop(call, LEFT))
+        .flags(WRITE, FAST)
+        .key(TAKES);
+    lists
+        .add(
+            "rpop",
+            -2,
+            "key [count]",
+            "Takes the last elements of a list.",
+            call -> pop(call, RIGHT))
+        .flags(WRITE, FAST)
+        .key(TAKES);
+    lists
+        .add(
+            "blpop",
+            -3,
+            "key [key ...] timeout",
+            "Takes the first element of a list, or waits for one.",
+            call -> blockingPop(call, LEFT))
+        .flags(WRITE, BLOCKING)
+        .keys(ALL_BUT_TIMEOUT);
+    lists
+        .add(
+            "brpop",
+            -3,
+            "key [key ...] timeout",
+            "Takes the last element of a list, or waits for one.",
+            call -> blockingPop(call, RIGHT))
+        .flags(WRITE, BLOCKING)
+        .keys(ALL_BUT_TIMEOUT);
+    lists
+        .add(
+            "lmpop",
+            -4,
+            MULTI_POP,
+            "Takes elements from the first list that has any.",
+            call -> multiPop(call, false))
+        .flags(WRITE)
+        .keys(KeySpec.counted(1, 1, TAKES));
+    lists
+        .add(
+            "blmpop",
+            -5,
+            "timeout " + MULTI_POP,
+            "Takes elements from the first list that has any, or waits for some.",
+            call -> multiPop(call, true))
+        .flags(WRITE, BLOCKING)
+        .keys(KeySpec.counted(2, 1, TAKES));
+    lists
+        .add(
+            "lmove",
+            5,
+            MOVE,
+            "Moves an element between the ends of lists.",
+            call -> moveOrNil(call, Lists.endArg(call, 3), Lists.endArg(call, 4)))
+        .flags(WRITE, DENYOOM, BRIEF)
+        .keys(MOVE_KEYS);
+    lists
+        .add(
+            "blmove",
+            6,
+            MOVE + " timeout",
+            "Moves an element between the ends of lists, or waits for one.",
+            call -> blockingMove(call, Lists.endArg(call, 3), Lists.endArg(call, 4)))
+        .flags(WRITE, DENYOOM, BLOCKING)
+        .keys(MOVE_KEYS);
+    lists
+        .add(
+            "rpoplpush",
+            3,
+            "source destination",
+            "Moves the last element of a list to the front of another.",
+            call -> moveOrNil(call, RIGHT, LEFT))
+        .flags(WRITE, DENYOOM, BRIEF)
+        .keys(MOVE_KEYS);
+    lists
+        .add(
+            "brpoplpush",
+            4,
+            "source destination timeout",
+            "Moves the last element of a list to the front of another, or waits for one.",
+            call -> blockingMove(call, RIGHT, LEFT))
+        .flags(WRITE, DENYOOM, BLOCKING)
+        .keys(MOVE_KEYS);
   }
 
   private static void pop(Call call, End side) {

@@ -37,10 +37,24 @@ final class ClaimCommands {
   }
 
   static void declare(CommandTable.Declarer streams) {
-    streams.add("xclaim", -6, "key group consumer min-idle-time id [id ...] [IDLE milliseconds] [TIME unix-milliseconds] [RETRYCOUNT count] [FORCE] [JUSTID] [LASTID id]", "Hands the given pending entries to a consumer.", call -> new ClaimCommands(call).xclaim())
-        .flags(Flag.WRITE, Flag.FAST).key("RW update");
-    streams.add("xautoclaim", -6, "key group consumer min-idle-time start [COUNT count] [JUSTID]", "Hands idle pending entries to a consumer.", call -> new ClaimCommands(call).xautoclaim())
-        .flags(Flag.WRITE, Flag.FAST).key("RW delete");
+    streams
+        .add(
+            "xclaim",
+            -6,
+            "key group consumer min-idle-time id [id ...] [IDLE milliseconds] [TIME unix-milliseconds] [RETRYCOUNT count] [FORCE] [JUSTID] [LASTID id]",
+            "Hands the given pending entries to a consumer.",
+            call -> new ClaimCommands(call).xclaim())
+        .flags(Flag.WRITE, Flag.FAST)
+        .key("RW update");
+    streams
+        .add(
+            "xautoclaim",
+            -6,
+            "key group consumer min-idle-time start [COUNT count] [JUSTID]",
+            "Hands idle pending entries to a consumer.",
+            call -> new ClaimCommands(call).xautoclaim())
+        .flags(Flag.WRITE, Flag.FAST)
+        .key("RW delete");
   }
 
   private void xclaim() {

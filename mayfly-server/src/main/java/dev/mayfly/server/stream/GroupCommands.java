@@ -31,16 +31,46 @@ final class GroupCommands {
 
   static void declare(CommandTable.Declarer streams) {
     streams.container("xgroup", "Manages consumer groups.");
-    streams.add("xgroup|create", -5, "key group id|$ [MKSTREAM] [ENTRIESREAD count]", "Creates a consumer group.", GroupCommands::create)
-        .flags(WRITE, DENYOOM).keys(KeySpec.at(KEY, "RW insert"));
-    streams.add("xgroup|setid", -5, "key group id|$ [ENTRIESREAD count]", "Sets the ID up to which a group has delivered.", GroupCommands::setId)
-        .flags(WRITE).keys(KeySpec.at(KEY, "RW update"));
-    streams.add("xgroup|destroy", 4, "key group", "Removes a consumer group.", GroupCommands::destroy)
-        .flags(WRITE).keys(KeySpec.at(KEY, "RW delete"));
-    streams.add("xgroup|createconsumer", 5, "key group consumer", "Creates a consumer.", GroupCommands::createConsumer)
-        .flags(WRITE, DENYOOM).keys(KeySpec.at(KEY, "RW insert"));
-    streams.add("xgroup|delconsumer", 5, "key group consumer", "Removes a consumer and its pending entries.", GroupCommands::deleteConsumer)
-        .flags(WRITE).keys(KeySpec.at(KEY, "RW delete"));
+    streams
+        .add(
+            "xgroup|create",
+            -5,
+            "key group id|$ [MKSTREAM] [ENTRIESREAD count]",
+            "Creates a consumer group.",
+            GroupCommands::create)
+        .flags(WRITE, DENYOOM)
+        .keys(KeySpec.at(KEY, "RW insert"));
+    streams
+        .add(
+            "xgroup|setid",
+            -5,
+            "key group id|$ [ENTRIESREAD count]",
+            "Sets the ID up to which a group has delivered.",
+            GroupCommands::setId)
+        .flags(WRITE)
+        .keys(KeySpec.at(KEY, "RW update"));
+    streams
+        .add("xgroup|destroy", 4, "key group", "Removes a consumer group.", GroupCommands::destroy)
+        .flags(WRITE)
+        .keys(KeySpec.at(KEY, "RW delete"));
+    streams
+        .add(
+            "xgroup|createconsumer",
+            5,
+            "key group consumer",
+            "Creates a consumer.",
+            GroupCommands::createConsumer)
+        .flags(WRITE, DENYOOM)
+        .keys(KeySpec.at(KEY, "RW insert"));
+    streams
+        .add(
+            "xgroup|delconsumer",
+            5,
+            "key group consumer",
+            "Removes a consumer and its pending entries.",
+            GroupCommands::deleteConsumer)
+        .flags(WRITE)
+        .keys(KeySpec.at(KEY, "RW delete"));
   }
 
   /** The group that a subcommand names, in the stream at a key that exists. */
@@ -48,7 +78,11 @@ final class GroupCommands {
     Group group = Streams.of(call).group(key, call.arg(GROUP));
     if (group == null) {
       throw new CommandError(
-          "NOGROUP No such consumer group '" + call.arg(GROUP) + "' for key name '" + key.name() + "'");
+          "NOGROUP No such consumer group '"
+              + call.arg(GROUP)
+              + "' for key name '"
+              + key.name()
+              + "'");
     }
     return group;
   }

@@ -39,12 +39,33 @@ final class InfoCommands {
 
   static void declare(CommandTable.Declarer streams) {
     streams.container("xinfo", "Describes streams.");
-    streams.add("xinfo|stream", -3, "key [FULL [COUNT count]]", "Describes a stream.", call -> new InfoCommands(call).describeStream())
-        .flags(Flag.READONLY).keys(KEY);
-    streams.add("xinfo|groups", 3, "key", "Describes a stream's consumer groups.", call -> new InfoCommands(call).describeGroups())
-        .flags(Flag.READONLY).keys(KEY);
-    streams.add("xinfo|consumers", 4, "key group", "Describes a group's consumers.", call -> new InfoCommands(call).describeConsumers())
-        .flags(Flag.READONLY).keys(KEY);
+    streams
+        .add(
+            "xinfo|stream",
+            -3,
+            "key [FULL [COUNT count]]",
+            "Describes a stream.",
+            call -> new InfoCommands(call).describeStream())
+        .flags(Flag.READONLY)
+        .keys(KEY);
+    streams
+        .add(
+            "xinfo|groups",
+            3,
+            "key",
+            "Describes a stream's consumer groups.",
+            call -> new InfoCommands(call).describeGroups())
+        .flags(Flag.READONLY)
+        .keys(KEY);
+    streams
+        .add(
+            "xinfo|consumers",
+            4,
+            "key group",
+            "Describes a group's consumers.",
+            call -> new InfoCommands(call).describeConsumers())
+        .flags(Flag.READONLY)
+        .keys(KEY);
   }
 
   private void describeStream() {

@@ -15,10 +15,24 @@ final class PendingCommands {
   private PendingCommands() {}
 
   static void declare(CommandTable.Declarer streams) {
-    streams.add("xack", -4, "key group id [id ...]", "Acknowledges pending entries.", PendingCommands::xack)
-        .flags(Flag.WRITE, Flag.FAST).key("RW update");
-    streams.add("xpending", -3, "key group [[IDLE milliseconds] start end count [consumer]]", "Describes a group's pending entries.", PendingCommands::xpending)
-        .flags(Flag.READONLY).key("RO access");
+    streams
+        .add(
+            "xack",
+            -4,
+            "key group id [id ...]",
+            "Acknowledges pending entries.",
+            PendingCommands::xack)
+        .flags(Flag.WRITE, Flag.FAST)
+        .key("RW update");
+    streams
+        .add(
+            "xpending",
+            -3,
+            "key group [[IDLE milliseconds] start end count [consumer]]",
+            "Describes a group's pending entries.",
+            PendingCommands::xpending)
+        .flags(Flag.READONLY)
+        .key("RO access");
   }
 
   private static void xack(Call call) {
@@ -99,7 +113,9 @@ final class PendingCommands {
     long mark = reply.open();
     long count = 0;
     boolean more = pending.ceiling(streams.start, owner);
-    for (; more && count < limit && !pending.id().isAfter(streams.end); more = pending.next(owner)) {
+    for (;
+        more && count < limit && !pending.id().isAfter(streams.end);
+        more = pending.next(owner)) {
       long idleMillis = Math.max(0, call.nowMillis() - pending.deliveredMillis());
       if (idleMillis >= minIdleMillis) {
         reply.array(4);

@@ -40,10 +40,24 @@ final class ReadCommand {
   private boolean acknowledges;
 
   static void declare(CommandTable.Declarer streams) {
-    streams.add("xread", -4, OPTIONS + STREAMS, "Returns entries after given IDs, or waits for some.", call -> call.local(LOCAL).run(call, false))
-        .flags(Flag.READONLY, Flag.BLOCKING).keys(KeySpec.halfAfter("STREAMS", 1, "RO access"));
-    streams.add("xreadgroup", -7, "GROUP group consumer " + OPTIONS + "[NOACK] " + STREAMS, "Returns a consumer's new or pending entries, or waits for new ones.", call -> call.local(LOCAL).run(call, true))
-        .flags(Flag.WRITE, Flag.BLOCKING).keys(GROUPED_KEYS);
+    streams
+        .add(
+            "xread",
+            -4,
+            OPTIONS + STREAMS,
+            "Returns entries after given IDs, or waits for some.",
+            call -> call.local(LOCAL).run(call, false))
+        .flags(Flag.READONLY, Flag.BLOCKING)
+        .keys(KeySpec.halfAfter("STREAMS", 1, "RO access"));
+    streams
+        .add(
+            "xreadgroup",
+            -7,
+            "GROUP group consumer " + OPTIONS + "[NOACK] " + STREAMS,
+            "Returns a consumer's new or pending entries, or waits for new ones.",
+            call -> call.local(LOCAL).run(call, true))
+        .flags(Flag.WRITE, Flag.BLOCKING)
+        .keys(GROUPED_KEYS);
   }
 
   private void run(Call call, boolean grouped) {
@@ -64,11 +78,19 @@ final class ReadCommand {
       }
     }
     if (answered > 0) {
-      call.reply().close(mark, call.reply().isResp3() ? Reply.Shape.MAP : Reply.Shape.ARRAY, answered);
+      call.reply()
+          .close(mark, call.reply().isResp3() ? Reply.Shape.MAP : Reply.Shape.ARRAY, answered);
     } else if (deadlineMillis == NO_BLOCK) {
       call.reply().nilArray();
     } else {
-      Blocking.await(call, withFixedIds(call, streams), Kind.STREAM, grouped, firstKey, firstKey + keys, deadlineMillis);
+      Blocking.await(
+          call,
+          withFixedIds(call, streams),
+          Kind.STREAM,
+          grouped,
+          firstKey,
+          firstKey + keys,
+          deadlineMillis);
     }
   }
 
@@ -146,8 +168,11 @@ final class ReadCommand {
     boolean relative = id.is("$") || id.is("+");
     if (relative && grouped) {
       throw CommandError.of(
-          "The " + id + " ID is meaningless in the context of XREADGROUP: you want to read the history of this consumer by specifying a proper ID, or use the > ID to get new messages. The "
-              + id + " ID would just return an empty result set.");
+          "The "
+              + id
+              + " ID is meaningless in the context of XREADGROUP: you want to read the history of this consumer by specifying a proper ID, or use the > ID to get new messages. The "
+              + id
+              + " ID would just return an empty result set.");
     }
     if (id.is(">") && !grouped) {
       throw CommandError.of(

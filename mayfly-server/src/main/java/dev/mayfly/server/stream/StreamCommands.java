@@ -30,20 +30,55 @@ public final class StreamCommands {
 
   public static void install(Core core) {
     CommandTable.Declarer streams = core.commands().group(Group.STREAM);
-    streams.add("xadd", -5, "key [NOMKSTREAM] [" + Trim.SYNTAX + "] *|id field value [field value ...]", "Appends an entry to a stream.", StreamCommands::xadd)
-        .flags(WRITE, DENYOOM, FAST).key("RW update");
-    streams.add("xlen", 2, "key", "Returns the number of entries.", StreamCommands::xlen)
-        .flags(READONLY, FAST).key("RO");
-    streams.add("xrange", -4, "key start end [COUNT count]", "Returns a range of entries.", call -> range(call, false))
-        .flags(READONLY).key("RO access");
-    streams.add("xrevrange", -4, "key end start [COUNT count]", "Returns a range of entries, newest first.", call -> range(call, true))
-        .flags(READONLY).key("RO access");
-    streams.add("xdel", -3, "key id [id ...]", "Removes entries.", StreamCommands::xdel)
-        .flags(WRITE, FAST).key("RW delete");
-    streams.add("xtrim", -4, "key " + Trim.SYNTAX, "Removes the oldest entries.", StreamCommands::xtrim)
-        .flags(WRITE, BRIEF).key("RW delete");
-    streams.add("xsetid", -3, "key last-id [ENTRIESADDED count] [MAXDELETEDID id]", "Sets what a stream remembers of its past.", StreamCommands::xsetid)
-        .flags(WRITE, DENYOOM, FAST).key("RW update");
+    streams
+        .add(
+            "xadd",
+            -5,
+            "key [NOMKSTREAM] [" + Trim.SYNTAX + "] *|id field value [field value ...]",
+            "Appends an entry to a stream.",
+            StreamCommands::xadd)
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW update");
+    streams
+        .add("xlen", 2, "key", "Returns the number of entries.", StreamCommands::xlen)
+        .flags(READONLY, FAST)
+        .key("RO");
+    streams
+        .add(
+            "xrange",
+            -4,
+            "key start end [COUNT count]",
+            "Returns a range of entries.",
+            call -> range(call, false))
+        .flags(READONLY)
+        .key("RO access");
+    streams
+        .add(
+            "xrevrange",
+            -4,
+            "key end start [COUNT count]",
+            "Returns a range of entries, newest first.",
+            call -> range(call, true))
+        .flags(READONLY)
+        .key("RO access");
+    streams
+        .add("xdel", -3, "key id [id ...]", "Removes entries.", StreamCommands::xdel)
+        .flags(WRITE, FAST)
+        .key("RW delete");
+    streams
+        .add(
+            "xtrim", -4, "key " + Trim.SYNTAX, "Removes the oldest entries.", StreamCommands::xtrim)
+        .flags(WRITE, BRIEF)
+        .key("RW delete");
+    streams
+        .add(
+            "xsetid",
+            -3,
+            "key last-id [ENTRIESADDED count] [MAXDELETEDID id]",
+            "Sets what a stream remembers of its past.",
+            StreamCommands::xsetid)
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW update");
     ReadCommand.declare(streams);
     GroupCommands.declare(streams);
     PendingCommands.declare(streams);

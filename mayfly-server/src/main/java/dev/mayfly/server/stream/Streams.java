@@ -56,7 +56,12 @@ final class Streams {
     Group group = group(key, name);
     if (group == null) {
       throw new CommandError(
-          "NOGROUP No such key '" + key.name() + "' or consumer group '" + name + "'" + errorSuffix);
+          "NOGROUP No such key '"
+              + key.name()
+              + "' or consumer group '"
+              + name
+              + "'"
+              + errorSuffix);
     }
     return group;
   }
@@ -91,10 +96,20 @@ final class Streams {
     groupChanged(call);
     if (call.logs()) {
       Pending pending = group.pending();
-      call.effect("XCLAIM").add(key.name()).add(group.name())
-          .add(group.consumers().name(pending.owner())).add(0).add(text(pending.id()))
-          .add("TIME").add(pending.deliveredMillis()).add("RETRYCOUNT").add(pending.deliveries())
-          .add("FORCE").add("JUSTID").add("LASTID").add(text(group.lastId()));
+      call.effect("XCLAIM")
+          .add(key.name())
+          .add(group.name())
+          .add(group.consumers().name(pending.owner()))
+          .add(0)
+          .add(text(pending.id()))
+          .add("TIME")
+          .add(pending.deliveredMillis())
+          .add("RETRYCOUNT")
+          .add(pending.deliveries())
+          .add("FORCE")
+          .add("JUSTID")
+          .add("LASTID")
+          .add(text(group.lastId()));
     }
   }
 
@@ -102,8 +117,13 @@ final class Streams {
   void positionChanged(Call call, Key key, Group group) {
     groupChanged(call);
     if (call.logs()) {
-      call.effect("XGROUP").add("SETID").add(key.name()).add(group.name())
-          .add(text(group.lastId())).add("ENTRIESREAD").add(group.entriesRead());
+      call.effect("XGROUP")
+          .add("SETID")
+          .add(key.name())
+          .add(group.name())
+          .add(text(group.lastId()))
+          .add("ENTRIESREAD")
+          .add(group.entriesRead());
     }
   }
 
@@ -133,7 +153,10 @@ final class Streams {
     boolean more = backwards ? entries.floor(end) : entries.ceiling(start);
     while (more && (backwards ? !entries.id().isBefore(start) : !entries.id().isAfter(end))) {
       replyEntry(reply);
-      more = ++count < limit && !reply.isAbandoned() && (backwards ? entries.previous() : entries.next());
+      more =
+          ++count < limit
+              && !reply.isAbandoned()
+              && (backwards ? entries.previous() : entries.next());
     }
     reply.close(mark, Reply.Shape.ARRAY, count);
   }

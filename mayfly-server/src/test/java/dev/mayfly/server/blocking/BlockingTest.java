@@ -42,14 +42,17 @@ class BlockingTest {
     transact("RPUSH q gone", "DEL q", "SET q text");
     assertThat(server.info("blocked_clients")).isEqualTo("1");
 
-    assertThat(transact("DEL q", "LPUSH q a", "LPUSH q b", "LLEN q")).isEqualTo(List.of(1L, 1L, 2L, 2L));
+    assertThat(transact("DEL q", "LPUSH q a", "LPUSH q b", "LLEN q"))
+        .isEqualTo(List.of(1L, 1L, 2L, 2L));
     assertThat(reply(waiter)).isEqualTo(List.of("q", "b"));
   }
 
   @Test
   void movesChainAcrossShards() {
     List<RespClient> waiters =
-        IntStream.range(0, 12).mapToObj(i -> block("BLMOVE q" + i + " q" + (i + 1) + " LEFT LEFT 0")).toList();
+        IntStream.range(0, 12)
+            .mapToObj(i -> block("BLMOVE q" + i + " q" + (i + 1) + " LEFT LEFT 0"))
+            .toList();
     server.run("RPUSH q0 job");
     assertThat(waiters).allSatisfy(waiter -> assertThat(reply(waiter)).isEqualTo("job"));
     assertThat(server.run("LRANGE q12 0 -1")).isEqualTo(List.of("job"));
@@ -150,7 +153,8 @@ class BlockingTest {
 
   @Test
   void aGroupReaderHearsThatItsStreamExpiredOrWasFlushed() {
-    for (Runnable loss : List.<Runnable>of(() -> server.advance(11), () -> server.run("FLUSHALL"))) {
+    for (Runnable loss :
+        List.<Runnable>of(() -> server.advance(11), () -> server.run("FLUSHALL"))) {
       server.run("XGROUP CREATE s g $ MKSTREAM");
       server.run("PEXPIRE s 10");
       RespClient reader = block("XREADGROUP GROUP g ann BLOCK 0 STREAMS s >");

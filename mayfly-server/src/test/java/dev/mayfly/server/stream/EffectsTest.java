@@ -48,14 +48,18 @@ class EffectsTest {
 
   @Test
   void aServedClientLogsWhatItTookAfterWhatFedIt() {
-    List<String> commands = List.of("BLMOVE a b LEFT RIGHT 0", "BLMPOP 0 1 a RIGHT COUNT 9", "BRPOP b 0");
+    List<String> commands =
+        List.of("BLMOVE a b LEFT RIGHT 0", "BLMPOP 0 1 a RIGHT COUNT 9", "BRPOP b 0");
     for (String command : commands) {
       server.connect().send((Object[]) command.split(" ", -1)).flush();
       String blocked = Integer.toString(commands.indexOf(command) + 1);
       TestServer.await(() -> server.info("blocked_clients").equals(blocked));
     }
     server.run("RPUSH a 1 2 3");
-    assertThat(log.stream().map(request -> request.replaceAll("[*$]\\d+\r\n", "").replace("\r\n", " ").strip()))
+    assertThat(
+            log.stream()
+                .map(
+                    request -> request.replaceAll("[*$]\\d+\r\n", "").replace("\r\n", " ").strip()))
         .containsExactly("RPUSH a 1 2 3", "LMOVE a b LEFT RIGHT", "RPOP a 2", "RPOP b");
   }
 

@@ -34,7 +34,9 @@ class StreamParityTest {
       {XLEN s|XSETID s ID {|ENTRIESADDED 30} {|MAXDELETEDID ID}|COPY s t REPLACE|XINFO GROUPS t}
       """
           .replaceAll("\\bID\\b", "NUMBER{||-1|-2}")
-          .replace("NUMBER", IntStream.range(1, 8).mapToObj(Integer::toString).collect(joining("|", "{", "}")))
+          .replace(
+              "NUMBER",
+              IntStream.range(1, 8).mapToObj(Integer::toString).collect(joining("|", "{", "}")))
           .replace("GROUPNAME", "{g|g|h}")
           .replace("WHO", "{ann|bob}")
           .replace("BIG", "{v|w|" + "b".repeat(1400) + "}");
@@ -81,7 +83,9 @@ class StreamParityTest {
         XAUTOCLAIM THING {g|h} c {0|x} {|(}ODD {|COUNT 0|COUNT x|COUNT 8070450532247928833|FOO}
         """
             .replace("THING", "{s|s|text|none}")
-            .replace("ODD", "{0|0-0|0-*|7-*|-|+|x|1-|-1|1-2-3|+6|007|MAX|MAX-MAX|MAX-*|6-MAX|18446744073709551616}")
+            .replace(
+                "ODD",
+                "{0|0-0|0-*|7-*|-|+|x|1-|-1|1-2-3|+6|007|MAX|MAX-MAX|MAX-*|6-MAX|18446744073709551616}")
             .replace("MAX|", "18446744073709551615|")
             .replace("MAX-", "18446744073709551615-"));
   }
