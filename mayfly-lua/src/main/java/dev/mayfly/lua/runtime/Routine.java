@@ -9,6 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A prototype as loaded into one VM, with how often it has run and its translations so far. */
 final class Routine {
+  private static final int CALLS_THAT_PROMISE_MORE = 4;
+
+  /**
+   * A loop that is still interpreted this much later is in a coroutine, or a very large function.
+   */
+  private static final int STILL_HOT_FACTOR = 100;
+
   final LuaVm vm;
   final Prototype prototype;
   final Routine[] children;
@@ -16,12 +23,13 @@ final class Routine {
   /** Whether no operand can have a metamethod, so that arithmetic always gives a number. */
   final boolean plainArithmetic;
 
-  // The compiler's thread publishes these. A loop that is seen late is merely interpreted longer.
+  // The compiler's thread publishes these.
   volatile Code.@Nullable Function compiled;
   private final AtomicReferenceArray<Code.@Nullable Loop> compiledLoops;
 
   private final long[] iterations;
   private long calls;
+  private boolean requested;
 
   Routine(LuaVm vm, Prototype prototype, boolean plainArithmetic) {
     this.vm = vm;
@@ -35,13 +43,19 @@ final class Routine {
 
   void countCall() {
     if (seesSealedGlobals() && ++calls == vm.tiering.calls()) {
-      vm.tiering.compiler().execute(() -> compiled = Jit.function(this));
+      translateWhole();
     }
   }
 
   /** Counts an iteration of the loop whose head is at {@code pc}, and returns its translation. */
   Code.@Nullable Loop countIteration(int loop, int pc) {
-    if (seesSealedGlobals() && ++iterations[loop] == vm.tiering.iterations()) {
+    long count = seesSealedGlobals() ? ++iterations[loop] : 0;
+    long hot = vm.tiering.iterations();
+    if (count == hot && calls >= CALLS_THAT_PROMISE_MORE) {
+      // The next call will use that, and the JVM is spared compiling the loop twice.
+      translateWhole();
+    } else if (count == hot
+        || (count == STILL_HOT_FACTOR * hot && compiledLoops.get(loop) == null)) {
       vm.tiering.compiler().execute(() -> compiledLoops.set(loop, Jit.loop(this, pc)));
     }
     return compiledLoops.get(loop);
@@ -51,6 +65,13 @@ final class Routine {
   LuaError leave(LuaError error, int pc) {
     boolean replaced = prototype.code[pc].op == Op.TAIL_CALL && error.origin() != null;
     return replaced ? error.leaveUnknown() : error.leave(prototype.site(pc));
+  }
+
+  private void translateWhole() {
+    if (!requested) {
+      requested = true;
+      vm.tiering.compiler().execute(() -> compiled = Jit.function(this));
+    }
   }
 
   @SuppressWarnings("ReferenceEquality")

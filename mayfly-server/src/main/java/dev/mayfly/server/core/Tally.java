@@ -60,7 +60,9 @@ public final class Tally {
     durationsAt(command.id).record(nanosEach, calls);
   }
 
-  /** Whether this thread's commands appear in the totals and the logs, as all but an onlooker's do. */
+  /**
+   * Whether this thread's commands appear in the totals and the logs, as all but an onlooker's do.
+   */
   public boolean isShown() {
     return shown;
   }
@@ -128,10 +130,14 @@ public final class Tally {
     return found;
   }
 
+  private static boolean isCodeLetter(char letter) {
+    return Character.isLetterOrDigit(letter) || letter == '_';
+  }
+
   private void countError(CommandError error) {
     errors++;
     int end = 0;
-    while (end < error.text().length() && Character.isLetterOrDigit(error.text().charAt(end))) {
+    while (end < error.text().length() && isCodeLetter(error.text().charAt(end))) {
       end++;
     }
     String code = end == 0 || end > 32 ? "ERR" : error.text().substring(0, end);

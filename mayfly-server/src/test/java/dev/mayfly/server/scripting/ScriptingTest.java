@@ -106,10 +106,20 @@ class ScriptingTest {
   }
 
   @Test
+  void aTranslatedScriptSeesEachRunsArguments() {
+    String script = "local sum = 0 for i = 1, 20000 do sum = sum + #KEYS + ARGV[1] end return sum";
+    for (long run = 0; run < 600; run++) {
+      assertThat(server.call("EVAL", script, 1, "key", run)).isEqualTo(20_000 * (run + 1));
+    }
+  }
+
+  @Test
   void aCommandsErrorIsCountedOnce() {
     server.call("EVAL", "return redis.call('select', 99)", 0);
     assertThat(server.info("errorstat_ERR")).isEqualTo("count=1");
     assertThat(server.info("cmdstat_eval")).contains("failed_calls=1");
+    server.call("EVAL", "return redis.error_reply('MY_CODE why')", 0);
+    assertThat(server.info("errorstat_MY_CODE")).isEqualTo("count=1");
   }
 
   @Test
