@@ -94,7 +94,7 @@ public final class Evictor {
 
   private boolean step(long clockMillis) {
     blocked = false;
-    long batchBytes = Math.min(eviction.limitBytes() / BATCHES_PER_LIMIT, MAX_BATCH_BYTES);
+    long batchBytes = Math.clamp(eviction.limitBytes() / BATCHES_PER_LIMIT, 1, MAX_BATCH_BYTES);
     int plentyOfHoles = 2 + (int) (2 * batchBytes / PAGE_BYTES / store.shardCount());
     if (reclaimDead(clockMillis) || compact(hasEvicted ? 1 : plentyOfHoles, clockMillis)) {
       return true;

@@ -134,6 +134,15 @@ class EvictionTest {
   }
 
   @Test
+  void aLimitThatHoldsNothingEmptiesTheStore() {
+    limit(EvictionPolicy.ALLKEYS_LRU);
+    fill("k", 3, NO_DEADLINE);
+    test.store.eviction().setLimitBytes(1);
+    test.settle();
+    assertThat(test.evicted).hasSize(3);
+  }
+
+  @Test
   void aSystemWithoutMemoryRefusesTheWrite() {
     SystemMemory real = SystemMemory.open();
     SystemMemory oneRegion =

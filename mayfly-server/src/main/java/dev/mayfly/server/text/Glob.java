@@ -11,6 +11,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 public final class Glob {
   private static final int MISMATCH = -1;
 
+  /** As in Valkey, a pattern that needs more runs of stars than this matches nothing. */
+  private static final int MAX_STARS = 1000;
+
   private Glob() {}
 
   public static boolean matches(String pattern, String text, boolean ignoreCase) {
@@ -35,8 +38,12 @@ public final class Glob {
     int at = textFrom;
     int afterStar = MISMATCH;
     int starReach = textFrom;
+    int stars = 0;
     while (at < textEnd) {
       if (element < patternEnd && pattern[element] == '*') {
+        if (afterStar != element && ++stars > MAX_STARS) {
+          return false;
+        }
         afterStar = ++element;
         starReach = at;
         if (element == patternEnd) {

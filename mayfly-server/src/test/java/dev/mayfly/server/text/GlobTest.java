@@ -52,6 +52,12 @@ class GlobTest {
     assertThat(Glob.matches("a*".repeat(50_000) + "b", "a".repeat(100_000), false)).isFalse();
   }
 
+  @Test
+  void moreThanAThousandStarsMatchNothing() {
+    assertThat(Glob.matches("**?".repeat(1000), "a".repeat(2000), false)).isTrue();
+    assertThat(Glob.matches("*?".repeat(1001), "a".repeat(2000), false)).isFalse();
+  }
+
   private static String text(Random random, String alphabet, int maxLength) {
     return random
         .ints(1 + random.nextInt(maxLength), 0, alphabet.length())
