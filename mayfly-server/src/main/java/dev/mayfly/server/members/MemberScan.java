@@ -9,6 +9,8 @@ import java.util.function.Function;
 
 /** One call of HSCAN or SSCAN. */
 public final class MemberScan {
+  private static final int EMPTY_BUCKETS_PER_MEMBER = 10;
+
   private final Call call;
   private final MemberCursor members;
   private boolean withValues = true;
@@ -38,8 +40,8 @@ public final class MemberScan {
           }
         }
       }
-      effort += Math.max(1, met); // buckets of dead fields count too
-    } while (cursor != 0 && effort < scan.count());
+      effort += Math.max(1, met * EMPTY_BUCKETS_PER_MEMBER); // dead fields must not prolong a call
+    } while (cursor != 0 && effort / EMPTY_BUCKETS_PER_MEMBER < scan.count());
     scan.reply(call.reply(), cursor);
   }
 
