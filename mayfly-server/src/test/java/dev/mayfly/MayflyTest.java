@@ -11,15 +11,19 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(60)
 class MayflyTest {
@@ -100,6 +104,29 @@ class MayflyTest {
   }
 
   @Test
+  void aBlockedCallEndsWithDataOrByTheGivenClock() {
+    var nowMillis = new AtomicLong(System.currentTimeMillis());
+    try (Mayfly mayfly =
+        Mayfly.builder().noPort().clock(() -> Instant.ofEpochMilli(nowMillis.get())).start()) {
+      var fed = blockedPop(mayfly);
+      mayfly.call("RPUSH", "jobs", "one");
+      assertThat(fed.join()).isEqualTo(List.of("jobs", "one"));
+      var starved = blockedPop(mayfly);
+      nowMillis.addAndGet(3_601_000);
+      mayfly.catchUp();
+      assertThat(starved.join()).isNull();
+    }
+  }
+
+  @Test
+  void byDefaultItWritesNoFile(@TempDir Path folder) {
+    try (Mayfly mayfly = Mayfly.builder().set("dir", folder).start()) {
+      mayfly.call("SET", "k", "v");
+    }
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
   void callsFromManyThreadsAreAtomic() {
     try (Mayfly mayfly = Mayfly.builder().noPort().start()) {
       try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
@@ -139,6 +166,14 @@ class MayflyTest {
       assertThatIllegalStateException().isThrownBy(() -> mayfly.call("SHUTDOWN"));
       TestServer.await(() -> !isListening(port));
     }
+  }
+
+  private static CompletableFuture<Object> blockedPop(Mayfly mayfly) {
+    var pop = new CompletableFuture<Object>();
+    Thread caller =
+        Thread.ofPlatform().start(() -> pop.complete(mayfly.call("BLPOP", "jobs", 3600)));
+    TestServer.await(() -> caller.getState() == Thread.State.WAITING);
+    return pop;
   }
 
   private static boolean isListening(int port) {

@@ -41,6 +41,11 @@ final class CallerThread implements Executor {
     }
   }
 
+  /** Whether its steps must wait until the current thread returns from what it is doing. */
+  boolean isHeldUpByCurrentThread() {
+    return !left && caller.equals(Thread.currentThread());
+  }
+
   @Override
   public void execute(Runnable step) {
     steps.add(step);

@@ -3,6 +3,7 @@ package dev.mayfly.cache;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ final class Flight<V> {
   volatile @Nullable Thread loader;
 
   private final Region region;
+  private volatile @Nullable Executor leader;
   private volatile @Nullable Long leasedNanos;
 
   Flight(Region region, Codec<V> codec, Reading<V> miss) {
@@ -39,14 +41,18 @@ final class Flight<V> {
 
   /** The flight that a caller should wait for: one that is under way, or else a new one. */
   @SuppressWarnings("unchecked") // Flights with equal codecs have the same type.
-  Flight<V> joinOrStart(long readNanos) {
+  Flight<V> joinOrStart(long readNanos, Executor executor) {
+    leader = executor;
     Flight<?> running =
         region.flights.merge(
             key, this, (old, mine) -> old.isOverruled(seen, readNanos) ? mine : old);
     if (Thread.currentThread().equals(running.loader)) {
       throw new IllegalStateException("The loader of '" + key + "' asks for its own key");
     }
-    return running.codec.equals(codec) ? (Flight<V>) running : this;
+    // A bulk loader may ask for a key that its own caller is waiting for, and cannot wait for that.
+    boolean heldUp =
+        running.leader instanceof CallerThread thread && thread.isHeldUpByCurrentThread();
+    return running.codec.equals(codec) && !heldUp ? (Flight<V>) running : this;
   }
 
   /** Takes note of the answer to a claim, and says whether the lease was granted. */

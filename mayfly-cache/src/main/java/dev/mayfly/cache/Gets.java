@@ -106,7 +106,7 @@ final class Gets<V> {
       try {
         for (Reading<V> miss : misses) {
           Flight<V> mine = loads.newFlight(miss);
-          Flight<V> flight = mine.joinOrStart(readNanos);
+          Flight<V> flight = mine.joinOrStart(readNanos, executor);
           waits.add(new Wait<>(miss, flight, flight.equals(mine)));
           if (flight.equals(mine)) {
             led.add(mine);

@@ -34,7 +34,7 @@ enum Deployment {
   VALKEY {
     @Override
     String start() {
-      return uriOf(node().port());
+      return uriOf(node(Peer.VALKEY).port());
     }
   },
   CLUSTER {
@@ -44,7 +44,8 @@ enum Deployment {
       int[] buses = new int[3];
       for (int i = 0; i < 3; i++) {
         buses[i] = ServerProcess.freePort();
-        ports[i] = node("--cluster-enabled", "yes", "--cluster-port", "" + buses[i]).port();
+        ports[i] =
+            node(Peer.VALKEY, "--cluster-enabled", "yes", "--cluster-port", "" + buses[i]).port();
         run(nodes.get(i), "CLUSTER", "SET-CONFIG-EPOCH", i + 1);
         run(nodes.get(i), "CLUSTER", "ADDSLOTSRANGE", i * 16384 / 3, (i + 1) * 16384 / 3 - 1);
         for (int other = 0; other < i; other++) {
@@ -59,10 +60,10 @@ enum Deployment {
       return uri;
     }
   },
-  SENTINEL {
+  REDIS_BEHIND_SENTINEL {
     @Override
     String start() {
-      ServerProcess sentinel = sentinelOf(node());
+      ServerProcess sentinel = sentinelOf(node(Peer.REDIS));
       closeAtExit(sentinel);
       return sentinelUri(sentinel);
     }
@@ -130,8 +131,8 @@ enum Deployment {
         arguments);
   }
 
-  ServerProcess node(String... flags) {
-    ServerProcess server = Peer.VALKEY.start(flags);
+  ServerProcess node(Peer peer, String... flags) {
+    ServerProcess server = peer.start(flags);
     closeAtExit(server);
     nodes.add(connect(server.port()));
     return server;

@@ -159,6 +159,21 @@ class LoadingTest extends OnEveryDeployment {
   }
 
   @Test
+  void aBulkLoaderMayAskForAKeyThatAnotherProcessIsLoading() {
+    Cache<String> cache = strings(service);
+    HeldLoad elsewhere = new HeldLoad(strings(otherService), "busy");
+    Map<String, String> values =
+        cache.getAll(
+            List.of("a", "busy"),
+            missing -> {
+              elsewhere.finish(null);
+              server.del(stored("busy"));
+              return Map.of("a", cache.get("busy", key -> "nested"));
+            });
+    assertThat(values).isEqualTo(Map.of("a", "nested", "busy", "nested"));
+  }
+
+  @Test
   void writeThroughGoesToTheDatabaseFirst() {
     Map<String, String> database = new HashMap<>();
     Cache<String> cache =
