@@ -66,7 +66,9 @@ public final class Audit {
     }
     require(keys == shard.keys(database), "the count of a table's keys");
     require(volatileKeys == shard.volatileKeys(database), "the count of keys with a deadline");
-    require(keysWithTimedMembers == shard.keysWithTimedMembers(database), "the count of keys with timed members");
+    require(
+        keysWithTimedMembers == shard.keysWithTimedMembers(database),
+        "the count of keys with timed members");
   }
 
   private void checkKey(Shard shard, int database, int ref) {

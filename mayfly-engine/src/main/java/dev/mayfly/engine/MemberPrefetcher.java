@@ -64,8 +64,8 @@ final class MemberPrefetcher {
   }
 
   /**
-   * Queues the buckets of one key's members, from {@code first} on, if its record is that of a large
-   * collection. Returns the first member of the next key.
+   * Queues the buckets of one key's members, from {@code first} on, if its record is that of a
+   * large collection. Returns the first member of the next key.
    */
   int locate(int first, Storage storage, int keyRef) {
     int end = first + 1;

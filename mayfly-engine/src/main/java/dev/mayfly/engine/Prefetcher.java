@@ -35,7 +35,8 @@ public final class Prefetcher {
 
   /** Notes a key. Beyond what a processor's cache would keep, keys are ignored. */
   public void add(int database, Slice name) {
-    boolean repeated = count > 0 && hashes[count - 1] == name.hash() && databases[count - 1] == database;
+    boolean repeated =
+        count > 0 && hashes[count - 1] == name.hash() && databases[count - 1] == database;
     lastKeyNoted = repeated || count < CAPACITY;
     if (lastKeyNoted && !repeated) {
       databases[count] = database;

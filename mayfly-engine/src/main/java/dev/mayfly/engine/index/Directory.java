@@ -41,6 +41,11 @@ final class Directory {
     return (2 * (hash >>> unused) + (Math.unsignedMultiplyHigh(hash, hash) >>> unused)) / 3;
   }
 
+  /** The share of all hashes that lie before a position: the curve, inverted. */
+  static double shareBefore(long position) {
+    return Math.sqrt(1 + 3 * Math.scalb((double) position, -POSITION_BITS)) - 1;
+  }
+
   static int tag(long hash) {
     return Math.max(1, (int) hash >>> 8 & 0xFF);
   }

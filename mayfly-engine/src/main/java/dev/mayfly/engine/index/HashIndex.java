@@ -55,6 +55,26 @@ public final class HashIndex {
     return directory.create(segment, 1, deadlines.create());
   }
 
+  /**
+   * A table with room for about so many entries. They are then not moved as it grows, nor crowded
+   * into a few buckets if they come in the order of their hashes, as those of another table do.
+   */
+  public int create(int entries, Resolver resolver) {
+    int table = create();
+    for (long position = 0; position < Walker.END; ) {
+      long end = endOfSegment(table, position);
+      double share = Directory.shareBefore(end) - Directory.shareBefore(position);
+      int expected = (int) Math.min(share * entries, Short.MAX_VALUE);
+      int depth = Directory.depthIn(directory.entry(table, position));
+      if (Reshaper.isFull(expected, depth, directory.buckets(table))) {
+        reshaper.grow(table, position, resolver);
+      } else {
+        position = end;
+      }
+    }
+    return table;
+  }
+
   public int size(int table) {
     return directory.size(table);
   }

@@ -6,6 +6,7 @@ import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.index.Walker;
 import dev.mayfly.engine.record.Kind;
+import dev.mayfly.engine.record.Storage;
 import java.util.random.RandomGenerator;
 
 /**
@@ -129,12 +130,18 @@ public abstract class MemberCursor {
     long bytes = PackedForm.HEADER_BYTES + expectedBytes;
     expectedBytes = 0;
     if (bytes > Key.MAX_PACKED_BYTES) {
-      key.storeLarge(kind, key.storage().index.create(), Key.NO_DEADLINE);
-      attach(key);
+      createTable(0);
     } else {
       key.store(kind, (int) bytes, Key.NO_DEADLINE);
       formatPacked();
     }
+  }
+
+  /** Creates the missing key as a table, for a number of members that it is sure to reach. */
+  protected final void createTable(int members) {
+    Storage storage = key.storage();
+    key.storeLarge(kind, storage.index.create(members, storage.resolver), Key.NO_DEADLINE);
+    attach(key);
   }
 
   /** Drops the members that the key's record holds, in whichever form. */

@@ -27,7 +27,7 @@ public final class PackedForm implements TimedForm {
   /** Up to these counts Valkey keeps the order of arrival too, and applications come to need it. */
   private static final int MAX_FIELDS = 512;
 
-  private static final int MAX_SET_MEMBERS = 128;
+  public static final int MAX_SET_MEMBERS = 128;
 
   /** Lower, since every expiry reads all members. */
   private static final int MAX_TIMED_FIELDS = 64;
@@ -260,7 +260,9 @@ public final class PackedForm implements TimedForm {
   }
 
   private static int valueLength(int head) {
-    return head < LONG_VALUE ? head >> Byte.SIZE : (head >> Byte.SIZE & LENGTH_MASK) | head >> Short.SIZE << LENGTH_BITS;
+    return head < LONG_VALUE
+        ? head >> Byte.SIZE
+        : (head >> Byte.SIZE & LENGTH_MASK) | head >> Short.SIZE << LENGTH_BITS;
   }
 
   private static int deadlineBytes(int head) {

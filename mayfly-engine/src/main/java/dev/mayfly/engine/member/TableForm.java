@@ -67,7 +67,7 @@ public final class TableForm implements TimedForm {
 
   /** Opens a new table with the members of {@code source}, and returns it. */
   int copy(Form source, Storage to) {
-    open(to, to.index.create());
+    open(to, to.index.create(source.size(), to.resolver));
     for (source.rewind(); source.next(); ) {
       find(copiedName.load(source.name()));
       put(copiedName, copiedValue.load(source.value()), source.deadlineMillis());

@@ -50,12 +50,27 @@ final class IntegerForm implements Form {
     this.bytes = key.value();
     this.width = bytes.getUnsignedShort(0) >> COUNT_BITS;
     this.count = bytes.getUnsignedShort(0) & COUNT_MASK;
+    this.index = 0;
   }
 
   /** Creates the missing key, with room for one number. */
   void create(Key key) {
     key.store(Kind.SET, HEADER_BYTES + Integer.BYTES, Key.NO_DEADLINE).putShort(0, 1 << COUNT_BITS);
     open(key);
+  }
+
+  /** Creates the missing key from distinct, rising numbers, and says whether they fitted. */
+  boolean create(Key key, long[] numbers, int count) {
+    int needed = Math.max(widthOf(numbers[0]), widthOf(numbers[count - 1]));
+    if (count > (Key.MAX_PACKED_BYTES - HEADER_BYTES) / needed) {
+      return false;
+    }
+    key.store(Kind.SET, HEADER_BYTES + count * needed, Key.NO_DEADLINE).putShort(0, needed << COUNT_BITS | count);
+    open(key);
+    for (int i = 0; i < count; i++) {
+      set(i, width, numbers[i]);
+    }
+    return true;
   }
 
   long[] toArray() {
@@ -74,18 +89,28 @@ final class IntegerForm implements Form {
   @Override
   public boolean find(Slice name) {
     long number = Decimal.parse(name);
-    return Decimal.isValid(name, number) && find(number);
+    return Decimal.isValid(name, number) && search(number, 0, count);
   }
 
-  boolean find(long number) {
+  /** Finds a number above all that were sought since the set was opened, the nearer the quicker. */
+  boolean findHigher(long number) {
+    int low = Math.max(0, index - 1);
+    int stride = 2;
+    for (; low + stride < count && get(low + stride, width) <= number; stride *= 2) {
+      low += stride;
+    }
+    return search(number, low, Math.min(stride, count - low));
+  }
+
+  private boolean search(long number, int from, int length) {
     sought = number;
     if (count == 0) {
       index = 0;
       return false;
     }
     // The choice in each step is one that the processor need not predict.
-    int low = 0;
-    for (int left = count; left > 1; left -= left / 2) {
+    int low = from;
+    for (int left = length; left > 1; left -= left / 2) {
       int middle = low + left / 2;
       low = get(middle, width) <= number ? middle : low;
     }

@@ -18,6 +18,9 @@ public final class SetAlgebra {
 
   private static final int KEPT_OPERANDS = 8;
 
+  /** Up to this many integers are sorted on the heap, and stored in one go. */
+  private static final int MAX_SORTED_NUMBERS = 8192;
+
   /** What a packed member takes at most, beyond its bytes, once it has moved to a table. */
   private static final int TABLE_BYTES_PER_MEMBER = 40;
 
@@ -25,9 +28,12 @@ public final class SetAlgebra {
   private final SetCursor prober;
   private Operation operation = Operation.UNION;
   private Key[] operands = new Key[KEPT_OPERANDS];
+  private long[] numbers = {};
   private int count;
   private long firstSize;
   private long totalSize;
+  private int largestTable;
+  private boolean allHoldIntegers;
 
   /** The operand that {@link #prober} has open, or -1. */
   private int probed;
@@ -42,6 +48,8 @@ public final class SetAlgebra {
     operands = operands.length > KEPT_OPERANDS ? new Key[KEPT_OPERANDS] : operands;
     count = 0;
     totalSize = 0;
+    largestTable = 0;
+    allHoldIntegers = true;
     probed = -1;
     return this;
   }
@@ -60,6 +68,8 @@ public final class SetAlgebra {
       firstSize = size;
     }
     totalSize += size;
+    largestTable = size > largestTable && key.isLarge() ? size : largestTable;
+    allHoldIntegers &= size == 0 || walker.holdsIntegers();
     count++;
   }
 
@@ -74,6 +84,7 @@ public final class SetAlgebra {
 
   /** Returns the cursor that {@link #next} moves. */
   public SetCursor startWalk() {
+    probed = -1;
     walker.open(operands[0]).rewind();
     return walker;
   }
@@ -99,6 +110,14 @@ public final class SetAlgebra {
 
   /** Adds the result to an empty set that is not an operand. */
   public void build(SetCursor result) {
+    boolean unites = operation == Operation.UNION;
+    if (allHoldIntegers && totalSize <= MAX_SORTED_NUMBERS && (unites || canWalk())) {
+      buildFromIntegers(result);
+      return;
+    }
+    if (unites) {
+      result.expectAtLeast(largestTable);
+    }
     if (canWalk()) {
       for (startWalk(); next(); ) {
         result.add(walker.readName());
@@ -106,7 +125,7 @@ public final class SetAlgebra {
       return;
     }
     for (int i = 0; i < count; i++) {
-      boolean adds = i == 0 || operation == Operation.UNION;
+      boolean adds = i == 0 || unites;
       for (walker.open(operands[i]).rewind(); walker.next(); ) {
         if (adds) {
           result.add(walker.readName());
@@ -123,7 +142,10 @@ public final class SetAlgebra {
     for (int i = 0; i < (operation == Operation.UNION ? count : 1); i++) {
       Key operand = operands[i];
       int packedMembers = operand.exists() && operand.isLarge() ? 0 : walker.open(operand).size();
-      bytes += operand.exists() ? operand.footprint() + (long) packedMembers * TABLE_BYTES_PER_MEMBER : 0;
+      bytes +=
+          operand.exists()
+              ? operand.footprint() + (long) packedMembers * TABLE_BYTES_PER_MEMBER
+              : 0;
     }
     return bytes;
   }
@@ -132,6 +154,35 @@ public final class SetAlgebra {
   public long likelyBytes() {
     double share = canWalk() ? (double) count(Long.MAX_VALUE) / Math.max(1, firstSize) : 1;
     return (long) (share * (double) mostBytes());
+  }
+
+  private void buildFromIntegers(SetCursor result) {
+    numbers = numbers.length < totalSize ? new long[(int) totalSize] : numbers;
+    int size = 0;
+    if (canWalk()) {
+      for (startWalk(); next(); ) {
+        numbers[size++] = walker.number();
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        for (walker.open(operands[i]).rewind(); walker.next(); ) {
+          numbers[size++] = walker.number();
+        }
+      }
+      size = sortDistinct(size);
+    }
+    result.addAll(numbers, size);
+  }
+
+  private int sortDistinct(int size) {
+    Arrays.sort(numbers, 0, size);
+    int distinct = 0;
+    for (int i = 0; i < size; i++) {
+      if (distinct == 0 || numbers[i] != numbers[distinct - 1]) {
+        numbers[distinct++] = numbers[i];
+      }
+    }
+    return distinct;
   }
 
   /** Whether every operand but the first has the current member, or else lacks it. */

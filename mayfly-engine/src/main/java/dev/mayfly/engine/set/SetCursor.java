@@ -7,6 +7,7 @@ import dev.mayfly.engine.Accessor;
 import dev.mayfly.engine.Key;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.member.MemberCursor;
+import dev.mayfly.engine.member.PackedForm;
 import dev.mayfly.engine.record.Kind;
 
 /** The members of a set. */
@@ -51,14 +52,38 @@ public final class SetCursor extends MemberCursor {
     return true;
   }
 
-  /** Whether this set has the current member of {@code other}. */
+  /** Fills the missing key with distinct, rising numbers. */
+  void addAll(long[] numbers, int count) {
+    if (count > 0 && integers.create(key, numbers, count)) {
+      form = integers;
+      return;
+    }
+    expectAtLeast(count);
+    for (int i = 0; i < count; i++) {
+      add(numberText.load(numbers[i]));
+    }
+  }
+
+  /** Promises that the missing key is about to get so many members, which are no packed integers. */
+  void expectAtLeast(int members) {
+    if (members > PackedForm.MAX_SET_MEMBERS) {
+      createTable(members);
+    }
+  }
+
+  /** The current member of a set that {@link #holdsIntegers}. */
+  long number() {
+    return integers.number();
+  }
+
+  /** Whether this set has the member that a walk of {@code other} has reached. */
   boolean contains(SetCursor other) {
     return holdsIntegers() && other.holdsIntegers()
-        ? integers.find(other.integers.number())
+        ? integers.findHigher(other.number())
         : find(other.readName());
   }
 
-  private boolean holdsIntegers() {
+  boolean holdsIntegers() {
     return form instanceof IntegerForm;
   }
 

@@ -82,12 +82,12 @@ class SetModelTest {
     Random random = new Random(1);
     for (int round = 0; round < 150; round++) {
       List<Set<String>> models = new ArrayList<>();
-      int names = 1 << random.nextInt(2, 10);
+      int names = 1 << random.nextInt(2, 11);
       for (int left = random.nextInt(1, round % 5 == 0 ? 14 : 4); left > 0; left--) {
         Set<String> model = new HashSet<>();
         set.open(test.write(round + ":" + models.size()));
         for (int i = random.nextInt(names >> random.nextInt(3)); i > 0; i--) {
-          String name = name(random, names, 60);
+          String name = name(random, names, round % 2 == 0 ? 60 : Integer.MAX_VALUE);
           model.add(name);
           set.add(Slice.of(name));
         }

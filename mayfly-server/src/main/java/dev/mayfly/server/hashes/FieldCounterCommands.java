@@ -24,10 +24,26 @@ final class FieldCounterCommands {
   private FieldCounterCommands() {}
 
   static void declare(Declarer hashes) {
-    hashes.add("hincrby", 4, "key field increment", "Adds to an integer in a field.", FieldCounterCommands::add)
-        .flags(WRITE, DENYOOM, FAST).key("RW access update").members(2, 2);
-    hashes.add("hincrbyfloat", 4, "key field increment", "Adds to a floating-point number in a field.", FieldCounterCommands::addFloat)
-        .flags(WRITE, DENYOOM, FAST).key("RW access update").members(2, 2);
+    hashes
+        .add(
+            "hincrby",
+            4,
+            "key field increment",
+            "Adds to an integer in a field.",
+            FieldCounterCommands::add)
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW access update")
+        .members(2, 2);
+    hashes
+        .add(
+            "hincrbyfloat",
+            4,
+            "key field increment",
+            "Adds to a floating-point number in a field.",
+            FieldCounterCommands::addFloat)
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW access update")
+        .members(2, 2);
   }
 
   private static void add(Call call) {
@@ -62,7 +78,13 @@ final class FieldCounterCommands {
     Slice text = CounterCommands.sum(value, increment);
     hash.putFound(call.arg(2), text, found ? hash.deadlineMillis() : NO_DEADLINE);
     if (call.logs()) {
-      call.effect("HSETEX").add(call.arg(1)).add("KEEPTTL").add("FIELDS").add(1).add(call.arg(2)).add(text);
+      call.effect("HSETEX")
+          .add(call.arg(1))
+          .add("KEEPTTL")
+          .add("FIELDS")
+          .add(1)
+          .add(call.arg(2))
+          .add(text);
     }
     call.changed(hash.key(), HINCRBYFLOAT);
     call.reply().bulk(text);

@@ -13,7 +13,9 @@ import dev.mayfly.server.keys.DeadlineCondition;
 import dev.mayfly.server.keys.TimeForm;
 import dev.mayfly.server.resp.Reply;
 
-/** The commands that set, read and remove the deadlines of fields. Each replies a number a field. */
+/**
+ * The commands that set, read and remove the deadlines of fields. Each replies a number a field.
+ */
 final class FieldDeadlineCommands {
   private static final int NO_SUCH_FIELD = -2;
   private static final int HAS_NO_DEADLINE = -1;
@@ -24,26 +26,63 @@ final class FieldDeadlineCommands {
   private FieldDeadlineCommands() {}
 
   static void declare(Declarer hashes) {
-    declareSetter(hashes, "hexpire", TimeForm.EX, "seconds", "Gives fields a time to live in seconds.");
-    declareSetter(hashes, "hpexpire", TimeForm.PX, "milliseconds", "Gives fields a time to live in milliseconds.");
-    declareSetter(hashes, "hexpireat", TimeForm.EXAT, "unix-time-seconds", "Gives fields a deadline in seconds.");
-    declareSetter(hashes, "hpexpireat", TimeForm.PXAT, "unix-time-milliseconds", "Gives fields a deadline in milliseconds.");
+    declareSetter(
+        hashes, "hexpire", TimeForm.EX, "seconds", "Gives fields a time to live in seconds.");
+    declareSetter(
+        hashes,
+        "hpexpire",
+        TimeForm.PX,
+        "milliseconds",
+        "Gives fields a time to live in milliseconds.");
+    declareSetter(
+        hashes,
+        "hexpireat",
+        TimeForm.EXAT,
+        "unix-time-seconds",
+        "Gives fields a deadline in seconds.");
+    declareSetter(
+        hashes,
+        "hpexpireat",
+        TimeForm.PXAT,
+        "unix-time-milliseconds",
+        "Gives fields a deadline in milliseconds.");
     declareGetter(hashes, "httl", TimeForm.EX, "Returns the seconds that fields have left.");
     declareGetter(hashes, "hpttl", TimeForm.PX, "Returns the milliseconds that fields have left.");
     declareGetter(hashes, "hexpiretime", TimeForm.EXAT, "Returns fields' deadlines in seconds.");
-    declareGetter(hashes, "hpexpiretime", TimeForm.PXAT, "Returns fields' deadlines in milliseconds.");
-    hashes.add("hpersist", -5, "key " + FieldList.SYNTAX, "Removes fields' deadlines.", FieldDeadlineCommands::persist)
-        .flags(WRITE, FAST).key("RW update").membersAfter("FIELDS", 1);
+    declareGetter(
+        hashes, "hpexpiretime", TimeForm.PXAT, "Returns fields' deadlines in milliseconds.");
+    hashes
+        .add(
+            "hpersist",
+            -5,
+            "key " + FieldList.SYNTAX,
+            "Removes fields' deadlines.",
+            FieldDeadlineCommands::persist)
+        .flags(WRITE, FAST)
+        .key("RW update")
+        .membersAfter("FIELDS", 1);
   }
 
-  private static void declareSetter(Declarer hashes, String name, TimeForm form, String time, String summary) {
-    hashes.add(name, -6, "key " + time + " [NX | XX | GT | LT] " + FieldList.SYNTAX, summary, call -> expire(call, form))
-        .flags(WRITE, FAST).key("RW update").membersAfter("FIELDS", 1);
+  private static void declareSetter(
+      Declarer hashes, String name, TimeForm form, String time, String summary) {
+    hashes
+        .add(
+            name,
+            -6,
+            "key " + time + " [NX | XX | GT | LT] " + FieldList.SYNTAX,
+            summary,
+            call -> expire(call, form))
+        .flags(WRITE, FAST)
+        .key("RW update")
+        .membersAfter("FIELDS", 1);
   }
 
   private static void declareGetter(Declarer hashes, String name, TimeForm form, String summary) {
-    hashes.add(name, -5, "key " + FieldList.SYNTAX, summary, call -> tell(call, form))
-        .flags(READONLY, FAST).key("RO access").membersAfter("FIELDS", 1);
+    hashes
+        .add(name, -5, "key " + FieldList.SYNTAX, summary, call -> tell(call, form))
+        .flags(READONLY, FAST)
+        .key("RO access")
+        .membersAfter("FIELDS", 1);
   }
 
   private static void expire(Call call, TimeForm form) {
@@ -74,7 +113,11 @@ final class FieldDeadlineCommands {
     Retiming retiming = Retiming.start(call, NO_DEADLINE);
     call.reply().array(call.argc() - first);
     for (int index = first; index < call.argc(); index++) {
-      call.reply().integer(!hash.find(call.arg(index)) ? NO_SUCH_FIELD : retiming.apply(index) ? CHANGED : HAS_NO_DEADLINE);
+      call.reply()
+          .integer(
+              !hash.find(call.arg(index))
+                  ? NO_SUCH_FIELD
+                  : retiming.apply(index) ? CHANGED : HAS_NO_DEADLINE);
     }
     retiming.finish(call);
   }

@@ -34,6 +34,7 @@ final class FieldList {
   }
 
   private static CommandError wrongCount() {
-    return CommandError.of("numfields should be greater than 0 and match the provided number of fields");
+    return CommandError.of(
+        "numfields should be greater than 0 and match the provided number of fields");
   }
 }

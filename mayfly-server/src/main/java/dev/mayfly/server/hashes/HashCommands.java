@@ -21,7 +21,8 @@ import dev.mayfly.server.resp.Reply;
 /** The commands that read, write and remove fields, and know nothing of their deadlines. */
 public final class HashCommands {
   private static final String PAIRS = "key field value [field value ...]";
-  private static final Local<Sampler> SAMPLER = new Local<>(dispatcher -> new Sampler(dispatcher.local(Hashes.CURSOR)));
+  private static final Local<Sampler> SAMPLER =
+      new Local<>(dispatcher -> new Sampler(dispatcher.local(Hashes.CURSOR)));
 
   private HashCommands() {}
 
@@ -35,37 +36,128 @@ public final class HashCommands {
   }
 
   private static void declareReads(Declarer hashes) {
-    hashes.add("hget", 3, "key field", "Returns a field's value.", call -> Hashes.replyWithValue(call, Hashes.read(call), 2))
-        .flags(READONLY, FAST).key("RO access").members(2, 1);
-    hashes.add("hmget", -3, "key field [field ...]", "Returns several fields' values.", HashCommands::hmget)
-        .flags(READONLY, FAST).key("RO access").members(2, 1);
-    hashes.add("hexists", 3, "key field", "Says whether a field exists.", call -> call.reply().integer(Hashes.read(call).find(call.arg(2))))
-        .flags(READONLY, FAST).key("RO").members(2, 1);
-    hashes.add("hstrlen", 3, "key field", "Returns the length of a field's value.", HashCommands::hstrlen)
-        .flags(READONLY, FAST).key("RO").members(2, 1);
-    hashes.add("hlen", 2, "key", "Counts the fields.", call -> call.reply().integer(Hashes.read(call).size()))
-        .flags(READONLY, FAST).key("RO");
-    hashes.add("hgetall", 2, "key", "Returns all fields and their values.", HashCommands::hgetall)
-        .flags(READONLY).key("RO access");
-    hashes.add("hkeys", 2, "key", "Returns all fields.", HashCommands::hkeys).flags(READONLY).key("RO access");
-    hashes.add("hvals", 2, "key", "Returns all values.", HashCommands::hvals).flags(READONLY).key("RO access");
-    hashes.add("hrandfield", -2, "key [count [WITHVALUES]]", "Returns random fields, with repeats if the count is negative.", HashCommands::hrandfield)
-        .flags(READONLY).key("RO access");
-    hashes.add("hscan", -3, "key cursor [MATCH pattern] [COUNT count] [NOVALUES]", "Returns the fields, a few at a time.", call -> MemberScan.run(call, Hashes::read))
-        .flags(READONLY).key("RO access");
+    hashes
+        .add(
+            "hget",
+            3,
+            "key field",
+            "Returns a field's value.",
+            call -> Hashes.replyWithValue(call, Hashes.read(call), 2))
+        .flags(READONLY, FAST)
+        .key("RO access")
+        .members(2, 1);
+    hashes
+        .add(
+            "hmget",
+            -3,
+            "key field [field ...]",
+            "Returns several fields' values.",
+            HashCommands::hmget)
+        .flags(READONLY, FAST)
+        .key("RO access")
+        .members(2, 1);
+    hashes
+        .add(
+            "hexists",
+            3,
+            "key field",
+            "Says whether a field exists.",
+            call -> call.reply().integer(Hashes.read(call).find(call.arg(2))))
+        .flags(READONLY, FAST)
+        .key("RO")
+        .members(2, 1);
+    hashes
+        .add(
+            "hstrlen",
+            3,
+            "key field",
+            "Returns the length of a field's value.",
+            HashCommands::hstrlen)
+        .flags(READONLY, FAST)
+        .key("RO")
+        .members(2, 1);
+    hashes
+        .add(
+            "hlen",
+            2,
+            "key",
+            "Counts the fields.",
+            call -> call.reply().integer(Hashes.read(call).size()))
+        .flags(READONLY, FAST)
+        .key("RO");
+    hashes
+        .add("hgetall", 2, "key", "Returns all fields and their values.", HashCommands::hgetall)
+        .flags(READONLY)
+        .key("RO access");
+    hashes
+        .add("hkeys", 2, "key", "Returns all fields.", HashCommands::hkeys)
+        .flags(READONLY)
+        .key("RO access");
+    hashes
+        .add("hvals", 2, "key", "Returns all values.", HashCommands::hvals)
+        .flags(READONLY)
+        .key("RO access");
+    hashes
+        .add(
+            "hrandfield",
+            -2,
+            "key [count [WITHVALUES]]",
+            "Returns random fields, with repeats if the count is negative.",
+            HashCommands::hrandfield)
+        .flags(READONLY)
+        .key("RO access");
+    hashes
+        .add(
+            "hscan",
+            -3,
+            "key cursor [MATCH pattern] [COUNT count] [NOVALUES]",
+            "Returns the fields, a few at a time.",
+            call -> MemberScan.run(call, Hashes::read))
+        .flags(READONLY)
+        .key("RO access");
   }
 
   private static void declareWrites(Declarer hashes) {
-    hashes.add("hset", -4, PAIRS, "Sets fields, without deadlines.", call -> call.reply().integer(hset(call)))
-        .flags(WRITE, DENYOOM, FAST).key("RW update").members(2, 2);
-    hashes.add("hmset", -4, PAIRS, "The same as HSET, but replies OK.", HashCommands::hmset)
-        .flags(WRITE, DENYOOM, FAST).key("RW update").members(2, 2);
-    hashes.add("hsetnx", 4, "key field value", "Sets a field unless it exists.", HashCommands::hsetnx)
-        .flags(WRITE, DENYOOM, FAST).key("RW insert").members(2, 2);
-    hashes.add("hdel", -3, "key field [field ...]", "Removes fields.", call -> Members.remove(call, Hashes.write(call), Hashes.HDEL))
-        .flags(WRITE, FAST).key("RW delete").members(2, 1);
-    hashes.add("hgetdel", -5, "key " + FieldList.SYNTAX, "Returns fields' values and removes them.", HashCommands::hgetdel)
-        .flags(WRITE, FAST).key("RW access delete").membersAfter("FIELDS", 1);
+    hashes
+        .add(
+            "hset",
+            -4,
+            PAIRS,
+            "Sets fields, without deadlines.",
+            call -> call.reply().integer(hset(call)))
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW update")
+        .members(2, 2);
+    hashes
+        .add("hmset", -4, PAIRS, "The same as HSET, but replies OK.", HashCommands::hmset)
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW update")
+        .members(2, 2);
+    hashes
+        .add("hsetnx", 4, "key field value", "Sets a field unless it exists.", HashCommands::hsetnx)
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW insert")
+        .members(2, 2);
+    hashes
+        .add(
+            "hdel",
+            -3,
+            "key field [field ...]",
+            "Removes fields.",
+            call -> Members.remove(call, Hashes.write(call), Hashes.HDEL))
+        .flags(WRITE, FAST)
+        .key("RW delete")
+        .members(2, 1);
+    hashes
+        .add(
+            "hgetdel",
+            -5,
+            "key " + FieldList.SYNTAX,
+            "Returns fields' values and removes them.",
+            HashCommands::hgetdel)
+        .flags(WRITE, FAST)
+        .key("RW access delete")
+        .membersAfter("FIELDS", 1);
   }
 
   private static void hmget(Call call) {

@@ -13,7 +13,8 @@ final class Hashes {
   static final Event HSET = new Event('h', "hset");
   static final Event HDEL = new Event('h', "hdel");
 
-  static final Local<HashCursor> CURSOR = new Local<>(dispatcher -> new HashCursor(dispatcher.accessor()));
+  static final Local<HashCursor> CURSOR =
+      new Local<>(dispatcher -> new HashCursor(dispatcher.accessor()));
 
   private Hashes() {}
 

@@ -25,7 +25,8 @@ final class Retiming {
   /** As in Valkey, it is of the class of hashes here, and of expiry when time brings it about. */
   private static final Event HEXPIRED = new Event('h', "hexpired");
 
-  private static final Local<Retiming> LOCAL = new Local<>(dispatcher -> new Retiming(dispatcher.local(Hashes.CURSOR)));
+  private static final Local<Retiming> LOCAL =
+      new Local<>(dispatcher -> new Retiming(dispatcher.local(Hashes.CURSOR)));
 
   private final HashCursor hash;
 
@@ -86,12 +87,15 @@ final class Retiming {
     if (removes) {
       effect = call.effect("HDEL").add(call.arg(1));
     } else {
-      effect = deadlineMillis == NO_DEADLINE
-          ? call.effect("HPERSIST").add(call.arg(1))
-          : call.effect("HPEXPIREAT").add(call.arg(1)).add(deadlineMillis);
+      effect =
+          deadlineMillis == NO_DEADLINE
+              ? call.effect("HPERSIST").add(call.arg(1))
+              : call.effect("HPEXPIREAT").add(call.arg(1)).add(deadlineMillis);
       effect.add("FIELDS").add(changedFields.cardinality());
     }
-    for (int index = changedFields.nextSetBit(0); index >= 0; index = changedFields.nextSetBit(index + 1)) {
+    for (int index = changedFields.nextSetBit(0);
+        index >= 0;
+        index = changedFields.nextSetBit(index + 1)) {
       effect.add(call.arg(index));
     }
   }

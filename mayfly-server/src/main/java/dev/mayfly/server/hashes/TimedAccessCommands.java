@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** HSETEX and HGETEX, which write or read fields and change their deadlines in one step. */
 final class TimedAccessCommands {
-  private static final String TIMES = "EX seconds | PX milliseconds | EXAT unix-time-seconds | PXAT unix-time-milliseconds";
+  private static final String TIMES =
+      "EX seconds | PX milliseconds | EXAT unix-time-seconds | PXAT unix-time-milliseconds";
   private static final Local<Options> OPTIONS = new Local<>(dispatcher -> new Options());
 
   private enum Presence {
@@ -61,7 +62,10 @@ final class TimedAccessCommands {
       for (int index = 2; index < keyword; index++) {
         Slice word = call.arg(index);
         TimeForm named = TimeForm.of(word);
-        if (named != null && (form == null || form == named) && !hasTimelessWord && index + 1 < keyword) {
+        if (named != null
+            && (form == null || form == named)
+            && !hasTimelessWord
+            && index + 1 < keyword) {
           form = named;
           timeIndex = ++index;
         } else if (word.is(setting ? "KEEPTTL" : "PERSIST") && form == null) {
@@ -86,10 +90,28 @@ final class TimedAccessCommands {
   private TimedAccessCommands() {}
 
   static void declare(Declarer hashes) {
-    hashes.add("hsetex", -6, "key [NX | XX] [FNX | FXX] [" + TIMES + " | KEEPTTL] FIELDS numfields field value [field value ...]", "Sets fields and their deadlines.", TimedAccessCommands::hsetex)
-        .flags(WRITE, DENYOOM, FAST).key("RW insert").membersAfter("FIELDS", 2);
-    hashes.add("hgetex", -5, "key [" + TIMES + " | PERSIST] " + FieldList.SYNTAX, "Returns fields' values and changes their deadlines.", TimedAccessCommands::hgetex)
-        .flags(WRITE, FAST).key("RW access").membersAfter("FIELDS", 1);
+    hashes
+        .add(
+            "hsetex",
+            -6,
+            "key [NX | XX] [FNX | FXX] ["
+                + TIMES
+                + " | KEEPTTL] FIELDS numfields field value [field value ...]",
+            "Sets fields and their deadlines.",
+            TimedAccessCommands::hsetex)
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW insert")
+        .membersAfter("FIELDS", 2);
+    hashes
+        .add(
+            "hgetex",
+            -5,
+            "key [" + TIMES + " | PERSIST] " + FieldList.SYNTAX,
+            "Returns fields' values and changes their deadlines.",
+            TimedAccessCommands::hgetex)
+        .flags(WRITE, FAST)
+        .key("RW access")
+        .membersAfter("FIELDS", 1);
   }
 
   private static void hgetex(Call call) {
@@ -111,7 +133,9 @@ final class TimedAccessCommands {
     HashCursor hash = Hashes.write(call);
     boolean allowed = options.key.allows(hash.key().exists());
     long deadlineMillis = allowed ? options.deadlineMillis(call) : NO_DEADLINE;
-    for (int index = options.firstField; options.fields != Presence.EITHER && allowed && index < call.argc(); index += 2) {
+    for (int index = options.firstField;
+        options.fields != Presence.EITHER && allowed && index < call.argc();
+        index += 2) {
       allowed = options.fields.allows(hash.find(call.arg(index)));
     }
     if (allowed) {

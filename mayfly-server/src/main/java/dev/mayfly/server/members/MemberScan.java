@@ -1,5 +1,6 @@
 package dev.mayfly.server.members;
 
+import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.hash.HashCursor;
 import dev.mayfly.engine.member.MemberCursor;
 import dev.mayfly.server.core.Call;
@@ -27,14 +28,16 @@ public final class MemberScan {
   }
 
   private void from(long start) {
-    ScanOptions scan = new ScanOptions(call, members.key().exists() ? 3 : call.argc(), this::option);
+    ScanOptions scan =
+        new ScanOptions(call, members.key().exists() ? 3 : call.argc(), this::option);
     long cursor = start;
     long effort = 0;
     do {
       int met = 0;
       for (cursor = members.startScan(cursor); members.next(); met++) {
-        if (scan.matches(members.readName())) {
-          scan.add(members.name());
+        Slice name = members.readName();
+        if (scan.matches(name)) {
+          scan.add(name);
           if (withValues && members instanceof HashCursor hash) {
             scan.add(hash.value());
           }

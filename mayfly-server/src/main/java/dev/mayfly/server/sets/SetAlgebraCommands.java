@@ -20,8 +20,10 @@ import dev.mayfly.server.resp.Reply;
 
 /** Unions, intersections and differences, as replies or stored in a key. */
 final class SetAlgebraCommands {
-  private static final Local<SetAlgebra> ALGEBRA = new Local<>(dispatcher -> new SetAlgebra(dispatcher.accessor()));
-  private static final Local<Key> SCRATCH = new Local<>(dispatcher -> dispatcher.accessor().newKey());
+  private static final Local<SetAlgebra> ALGEBRA =
+      new Local<>(dispatcher -> new SetAlgebra(dispatcher.accessor()));
+  private static final Local<Key> SCRATCH =
+      new Local<>(dispatcher -> dispatcher.accessor().newKey());
 
   private SetAlgebraCommands() {}
 
@@ -29,16 +31,29 @@ final class SetAlgebraCommands {
     declare(sets, "sunion", Operation.UNION, "the members that any of the sets has.");
     declare(sets, "sinter", Operation.INTERSECTION, "the members that all of the sets have.");
     declare(sets, "sdiff", Operation.DIFFERENCE, "the members that only the first set has.");
-    sets.add("sintercard", -3, "numkeys key [key ...] [LIMIT limit]", "Counts the members that all of the sets have.", SetAlgebraCommands::sintercard)
-        .flags(READONLY).keys(KeySpec.counted(1, 1, "RO access"));
+    sets.add(
+            "sintercard",
+            -3,
+            "numkeys key [key ...] [LIMIT limit]",
+            "Counts the members that all of the sets have.",
+            SetAlgebraCommands::sintercard)
+        .flags(READONLY)
+        .keys(KeySpec.counted(1, 1, "RO access"));
   }
 
   private static void declare(Declarer sets, String name, Operation operation, String result) {
     Event event = new Event('s', name + "store");
     sets.add(name, -2, "key [key ...]", "Returns " + result, call -> reply(call, operation))
-        .flags(READONLY).keys(KeySpec.range(1, -1, 1, "RO access"));
-    sets.add(event.name(), -3, "destination key [key ...]", "Stores " + result, call -> store(call, operation, event))
-        .flags(WRITE, DENYOOM).keys(KeySpec.at(1, "OW update"), KeySpec.range(2, -1, 1, "RO access"));
+        .flags(READONLY)
+        .keys(KeySpec.range(1, -1, 1, "RO access"));
+    sets.add(
+            event.name(),
+            -3,
+            "destination key [key ...]",
+            "Stores " + result,
+            call -> store(call, operation, event))
+        .flags(WRITE, DENYOOM)
+        .keys(KeySpec.at(1, "OW update"), KeySpec.range(2, -1, 1, "RO access"));
   }
 
   private static void reply(Call call, Operation operation) {
@@ -97,20 +112,24 @@ final class SetAlgebraCommands {
       }
       limit = call.longArg(index + 1, 0, Long.MAX_VALUE, "LIMIT can't be negative");
     }
-    call.reply().integer(open(call, Operation.INTERSECTION, 2, end).count(limit == 0 ? Long.MAX_VALUE : limit));
+    call.reply()
+        .integer(
+            open(call, Operation.INTERSECTION, 2, end).count(limit == 0 ? Long.MAX_VALUE : limit));
   }
 
   private static SetAlgebra open(Call call, Operation operation, int first, int end) {
     SetAlgebra algebra = call.local(ALGEBRA).start(operation);
     for (int index = first; index < end; index++) {
-      algebra.include(Call.require(call.open(index, call.database(), call.arg(index), Intent.READ), Kind.SET));
+      algebra.include(
+          Call.require(call.open(index, call.database(), call.arg(index), Intent.READ), Kind.SET));
     }
     return algebra;
   }
 
   /** In the shard of the first key, so that a destination can take the result over as it is. */
   private static SetCursor openScratch(Call call) {
-    Key scratch = call.accessor().openScratch(call.local(SCRATCH), call.core().store().shardOf(call.arg(1)));
+    Key scratch =
+        call.accessor().openScratch(call.local(SCRATCH), call.core().store().shardOf(call.arg(1)));
     return call.local(SetMemberCommands.CURSOR).open(scratch);
   }
 

@@ -26,9 +26,11 @@ import dev.mayfly.server.resp.Reply;
 
 /** The commands that add, find, draw and remove the members of a set. */
 public final class SetMemberCommands {
-  static final Local<SetCursor> CURSOR = new Local<>(dispatcher -> new SetCursor(dispatcher.accessor()));
+  static final Local<SetCursor> CURSOR =
+      new Local<>(dispatcher -> new SetCursor(dispatcher.accessor()));
 
-  private static final Local<Sampler> SAMPLER = new Local<>(dispatcher -> new Sampler(dispatcher.local(CURSOR)));
+  private static final Local<Sampler> SAMPLER =
+      new Local<>(dispatcher -> new Sampler(dispatcher.local(CURSOR)));
   private static final Event SADD = new Event('s', "sadd");
   private static final Event SREM = new Event('s', "srem");
   private static final Event SPOP = new Event('s', "spop");
@@ -39,25 +41,80 @@ public final class SetMemberCommands {
   public static void install(Core core) {
     Declarer sets = core.commands().group(Group.SET);
     sets.add("sadd", -3, MEMBERS, "Adds members.", SetMemberCommands::sadd)
-        .flags(WRITE, DENYOOM, FAST).key("RW insert").members(2, 1);
-    sets.add("srem", -3, MEMBERS, "Removes members.", call -> Members.remove(call, write(call), SREM))
-        .flags(WRITE, FAST).key("RW delete").members(2, 1);
-    sets.add("smove", 4, "source destination member", "Moves a member to another set.", SetMemberCommands::smove)
-        .flags(WRITE, FAST).keys(KeySpec.at(1, "RW access delete"), KeySpec.at(2, "RW insert")).members(3, 1);
-    sets.add("spop", -2, "key [count]", "Removes random members and returns them.", SetMemberCommands::spop)
-        .flags(WRITE, FAST).key("RW access delete");
-    sets.add("sismember", 3, "key member", "Says whether a set has a member.", call -> call.reply().integer(read(call).find(call.arg(2))))
-        .flags(READONLY, FAST).key("RO").members(2, 1);
-    sets.add("smismember", -3, MEMBERS, "Says which of these members a set has.", SetMemberCommands::smismember)
-        .flags(READONLY, FAST).key("RO access").members(2, 1);
-    sets.add("scard", 2, "key", "Counts the members.", call -> call.reply().integer(read(call).size()))
-        .flags(READONLY, FAST).key("RO");
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW insert")
+        .members(2, 1);
+    sets.add(
+            "srem",
+            -3,
+            MEMBERS,
+            "Removes members.",
+            call -> Members.remove(call, write(call), SREM))
+        .flags(WRITE, FAST)
+        .key("RW delete")
+        .members(2, 1);
+    sets.add(
+            "smove",
+            4,
+            "source destination member",
+            "Moves a member to another set.",
+            SetMemberCommands::smove)
+        .flags(WRITE, FAST)
+        .keys(KeySpec.at(1, "RW access delete"), KeySpec.at(2, "RW insert"))
+        .members(3, 1);
+    sets.add(
+            "spop",
+            -2,
+            "key [count]",
+            "Removes random members and returns them.",
+            SetMemberCommands::spop)
+        .flags(WRITE, FAST)
+        .key("RW access delete");
+    sets.add(
+            "sismember",
+            3,
+            "key member",
+            "Says whether a set has a member.",
+            call -> call.reply().integer(read(call).find(call.arg(2))))
+        .flags(READONLY, FAST)
+        .key("RO")
+        .members(2, 1);
+    sets.add(
+            "smismember",
+            -3,
+            MEMBERS,
+            "Says which of these members a set has.",
+            SetMemberCommands::smismember)
+        .flags(READONLY, FAST)
+        .key("RO access")
+        .members(2, 1);
+    sets.add(
+            "scard",
+            2,
+            "key",
+            "Counts the members.",
+            call -> call.reply().integer(read(call).size()))
+        .flags(READONLY, FAST)
+        .key("RO");
     sets.add("smembers", 2, "key", "Returns all members.", call -> replyWithAll(call, read(call)))
-        .flags(READONLY).key("RO access");
-    sets.add("srandmember", -2, "key [count]", "Returns random members, with repeats if the count is negative.", SetMemberCommands::srandmember)
-        .flags(READONLY).key("RO access");
-    sets.add("sscan", -3, "key cursor [MATCH pattern] [COUNT count]", "Returns the members, a few at a time.", call -> MemberScan.run(call, SetMemberCommands::read))
-        .flags(READONLY).key("RO access");
+        .flags(READONLY)
+        .key("RO access");
+    sets.add(
+            "srandmember",
+            -2,
+            "key [count]",
+            "Returns random members, with repeats if the count is negative.",
+            SetMemberCommands::srandmember)
+        .flags(READONLY)
+        .key("RO access");
+    sets.add(
+            "sscan",
+            -3,
+            "key cursor [MATCH pattern] [COUNT count]",
+            "Returns the members, a few at a time.",
+            call -> MemberScan.run(call, SetMemberCommands::read))
+        .flags(READONLY)
+        .key("RO access");
     SetAlgebraCommands.declare(sets);
   }
 
@@ -104,7 +161,8 @@ public final class SetMemberCommands {
       call.reply().integer(set.find(member));
       return;
     }
-    Key destination = Call.require(call.open(1, call.database(), call.arg(2), Intent.WRITE), Kind.SET);
+    Key destination =
+        Call.require(call.open(1, call.database(), call.arg(2), Intent.WRITE), Kind.SET);
     boolean moves = set.remove(member);
     if (moves) {
       Members.reportRemoval(call, set, SREM);
@@ -132,7 +190,10 @@ public final class SetMemberCommands {
 
   private static void spop(Call call) {
     boolean hasCount = hasCount(call);
-    long count = hasCount ? call.longArg(2, 0, Long.MAX_VALUE, "value is out of range, must be positive") : 1;
+    long count =
+        hasCount
+            ? call.longArg(2, 0, Long.MAX_VALUE, "value is out of range, must be positive")
+            : 1;
     SetCursor set = write(call);
     if (!hasCount && !set.key().exists()) {
       call.reply().nil();

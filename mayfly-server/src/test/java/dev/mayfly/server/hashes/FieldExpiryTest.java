@@ -133,10 +133,20 @@ class FieldExpiryTest {
   }
 
   private void recordEffects() {
-    server.server.core().setLog(effects -> {
-      for (int i = 0; i < effects.count(); i++) {
-        log.add(effects.encodedWords(i).toString().replaceAll("\\$\\d+\r\n", "").replace("\r\n", " ").strip());
-      }
-    });
+    server
+        .server
+        .core()
+        .setLog(
+            effects -> {
+              for (int i = 0; i < effects.count(); i++) {
+                log.add(
+                    effects
+                        .encodedWords(i)
+                        .toString()
+                        .replaceAll("\\$\\d+\r\n", "")
+                        .replace("\r\n", " ")
+                        .strip());
+              }
+            });
   }
 }

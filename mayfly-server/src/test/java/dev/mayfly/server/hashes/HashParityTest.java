@@ -9,7 +9,10 @@ class HashParityTest {
 
   @Test
   void fieldsKeepTheirOrderAndValues() {
-    PARITY.checkRandom(1, 1200, """
+    PARITY.checkRandom(
+        1,
+        1200,
+        """
         {HSET|HMSET|HSETNX} {h|g|s} {a|b|c|""} {1|x|""|9223372036854775807|-5|1.5|inf} {|||b 2|c}
         {HGET|HEXISTS|HSTRLEN|HDEL|HMGET} {h|g|s} {a|b|c|""} {|||a b}
         {HGETALL|HKEYS|HVALS|HLEN|TYPE|EXISTS} {h|g|s}
@@ -24,7 +27,10 @@ class HashParityTest {
 
   @Test
   void deadlinesOfFields() {
-    PARITY.checkRandom(2, 2200, """
+    PARITY.checkRandom(
+        2,
+        2200,
+        """
         HSET {h|g} {a|b|c} {1|2} {|d 4|LONG 5}
         HSETEX {h|g|s} {|||NX|XX} {|||FNX|FXX} {|KEEPTTL|EXAT 4102444800|PXAT 4102444800500|PXAT 1|EX 0} FIELDS {1 a 1|2 b 2 c 3|2 a 4 d 5}
         HSETEX {h|s} {NX XX|FNX FXX|FXX FXX|EX x|EX -1|EX|PX 1 KEEPTTL|EX 1 PX 1|PERSIST|GET|} {FIELDS 1 a 1|FIELDS 2 a 1|FIELDS 1 a 1 b|FIELDS x a 1|other 1 a 1}
@@ -35,6 +41,7 @@ class HashParityTest {
         {HTTL|HPTTL} {h|none|s} FIELDS {1 z|2 z}
         {HINCRBY|HINCRBYFLOAT|HSETNX} {h|g} {a|b} 1
         {~HGETALL h|~HGETALL g|HLEN h|HDEL h a b|SET s 1|COPY h g REPLACE|RENAME g h}
-        """.replace("LONG", "n".repeat(200)));
+        """
+            .replace("LONG", "n".repeat(200)));
   }
 }
