@@ -65,6 +65,8 @@ public final class Session {
   private final Queue<byte[]> mail = new ConcurrentLinkedQueue<>();
   private final AtomicLong mailBytes = new AtomicLong();
   private final long maxMailBytes;
+  private final Queue<byte[]> afterReply = new ConcurrentLinkedQueue<>();
+  private volatile @Nullable Thread standIn;
   private volatile boolean suspended;
   private volatile boolean killed;
 
@@ -118,6 +120,27 @@ public final class Session {
 
   /** Sends an encoded frame, from any thread. It follows the reply of any command that is running. */
   public void send(byte[] frame) {
+    if (Thread.currentThread().equals(standIn)) {
+      afterReply.add(frame);
+    } else {
+      post(frame);
+    }
+  }
+
+  /** Runs the suspended command on this thread. What that sends the session follows its reply. */
+  public void standIn(Runnable command) {
+    standIn = Thread.currentThread();
+    try {
+      command.run();
+    } finally {
+      standIn = null;
+      for (byte[] frame = afterReply.poll(); frame != null; frame = afterReply.poll()) {
+        post(frame);
+      }
+    }
+  }
+
+  private void post(byte[] frame) {
     if (killed) {
       return;
     }
@@ -148,7 +171,7 @@ public final class Session {
   /** Gives the suspended command's encoded reply, from any thread. */
   public void resume(byte[] reply) {
     if (replies == Replies.ON) {
-      send(reply);
+      post(reply);
     }
     suspended = false;
     link.wake();

@@ -57,7 +57,7 @@ final class Tracker implements Session.Attachment {
     }
     long targetId = redirectId;
     Session target = targetId == 0 ? session : sessions.byId(targetId);
-    if (target == null || (targetId != 0 && target.isKilled())) {
+    if (target == null || (targetId != 0 && (target.isKilled() || target.closeAfterReply))) {
       reportBrokenRedirect(targetId);
     } else if (target.resp3 || (targetId != 0 && target.subscribed)) {
       target.send(RespWriter.encode(target.resp3, frame -> writeInvalidation(frame, keys)));

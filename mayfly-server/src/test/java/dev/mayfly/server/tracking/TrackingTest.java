@@ -66,6 +66,17 @@ class TrackingTest {
     assertThat(listener.read()).hasToString("[message, __redis__:invalidate, [k]]");
   }
 
+  @Test
+  void aBlockedCommandRepliesBeforeTheInvalidationThatItCauses() {
+    track();
+    client.call("LLEN", "to");
+    client.send("BLMOVE", "from", "to", "LEFT", "LEFT", 0).flush();
+    TestServer.await(() -> server.info("blocked_clients").equals("1"));
+    server.run("RPUSH from element");
+    assertThat(client.read()).hasToString("element");
+    assertThat(client.read()).isInstanceOf(Push.class);
+  }
+
   private void track(String... options) {
     client.call("HELLO", 3);
     List<Object> words = new ArrayList<>(List.of("CLIENT", "TRACKING", "ON"));
