@@ -18,7 +18,8 @@ public final class AdminPort {
   }
 
   private static void open(Core core, String host, int port) {
-    var address = host.equals("*") ? new InetSocketAddress(port) : new InetSocketAddress(host, port);
+    var address =
+        host.equals("*") ? new InetSocketAddress(port) : new InetSocketAddress(host, port);
     try {
       core.onClose.add(new AdminServer(address, () -> LocalEndpoint.open(core))::close);
     } catch (UncheckedIOException e) {

@@ -12,6 +12,7 @@ import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Flag;
 import dev.mayfly.server.core.Group;
 import dev.mayfly.server.core.InfoSections;
+import dev.mayfly.server.core.Link;
 import dev.mayfly.server.core.Session;
 import dev.mayfly.server.core.Tally;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.ToLongFunction;
 
 /** INFO, and the fields that belong to no other feature. */
 public final class InfoCommand {
@@ -120,8 +122,14 @@ public final class InfoCommand {
   private void clients(Call call, Map<String, Object> fields) {
     fields.put("connected_clients", core.sessions().all().stream()
         .filter(session -> !session.isKilled() && session.role != Session.Role.REPLICA).count());
+    fields.put("client_recent_max_input_buffer", largestBuffer(Link::inputBytes));
+    fields.put("client_recent_max_output_buffer", largestBuffer(Link::outputBytes));
     fields.put("maxclients", core.config().get(Settings.MAXCLIENTS));
     fields.put("blocked_clients", core.sessions().all().stream().filter(session -> session.isSuspended() && !session.isKilled()).count());
+  }
+
+  private long largestBuffer(ToLongFunction<Link> bytes) {
+    return core.sessions().all().stream().map(Session::link).mapToLong(bytes).max().orElse(0);
   }
 
   private void stats(Call call, Map<String, Object> fields) {

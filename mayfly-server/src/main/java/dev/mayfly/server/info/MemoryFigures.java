@@ -44,6 +44,7 @@ record MemoryFigures(long used, long peak, long holes, long held, long resident,
     size(fields, "used_memory_rss", resident);
     size(fields, "used_memory_peak", peak);
     fields.put("used_memory_peak_perc", InfoCommand.decimals(100 * ratio(used, peak), 2) + "%");
+    fields.put("used_memory_startup", 0);
     fields.put("used_memory_overhead", holes);
     fields.put("used_memory_dataset", used - holes);
     fields.put("allocator_allocated", used - holes);
@@ -54,11 +55,19 @@ record MemoryFigures(long used, long peak, long holes, long held, long resident,
     fields.put("maxmemory_policy", call.core().config().format(Settings.MAXMEMORY_POLICY));
     fields.put("allocator_frag_ratio", InfoCommand.decimals(ratio(used, used - holes), 2));
     fields.put("allocator_frag_bytes", holes);
+    fields.put("allocator_rss_ratio", InfoCommand.decimals(ratio(held, used), 2));
+    fields.put("allocator_rss_bytes", held - used);
     fields.put("rss_overhead_bytes", resident - held);
     fields.put("mem_fragmentation_ratio", InfoCommand.decimals(ratio(resident, used), 2));
     fields.put("mem_fragmentation_bytes", resident - used);
     fields.put("mem_not_counted_for_evict", 0);
-    fields.put("mem_clients_normal", clients);
+    long replicas =
+        call.core().sessions().all().stream()
+            .filter(session -> session.role == Session.Role.REPLICA)
+            .mapToLong(Session::bufferedBytes)
+            .sum();
+    fields.put("mem_clients_slaves", replicas);
+    fields.put("mem_clients_normal", Math.max(0, clients - replicas));
     fields.put("mem_allocator", "mayfly");
     fields.put("jvm_heap_bytes", Runtime.getRuntime().totalMemory());
     fields.put("lazyfree_pending_objects", databases.sum(Shard::garbageCount));

@@ -12,7 +12,9 @@ import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.List;
 
-/** The latest commands of which some measure, a time or a size, reached a threshold. Thread-safe. */
+/**
+ * The latest commands of which some measure, a time or a size, reached a threshold. Thread-safe.
+ */
 final class CommandLog {
   private static final Excerpt EXCERPT = new Excerpt(32, 128);
 
@@ -46,7 +48,8 @@ final class CommandLog {
       words.add("... (last of " + calls + " calls timed together)");
     }
     String address = ClientDescription.address(client.link().remoteAddress());
-    newestFirst.push(new Entry(nextId++, clock.millis() / 1000, measure, words, address, client.name));
+    newestFirst.push(
+        new Entry(nextId++, clock.millis() / 1000, measure, words, address, client.name));
     trim();
   }
 

@@ -13,10 +13,10 @@ import dev.mayfly.server.core.Command;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.CommandTable;
 import dev.mayfly.server.core.Core;
-import dev.mayfly.server.core.Tally;
 import dev.mayfly.server.core.Flag;
 import dev.mayfly.server.core.Group;
 import dev.mayfly.server.core.Session;
+import dev.mayfly.server.core.Tally;
 import dev.mayfly.server.resp.Args;
 import java.util.List;
 
@@ -36,9 +36,13 @@ public final class CommandLogCommands {
     slow = new CommandLog(core, SLOWER_THAN, SLOW_LENGTH);
     requests = new CommandLog(core, REQUEST_LARGER_THAN, REQUEST_LENGTH);
     replies = new CommandLog(core, REPLY_LARGER_THAN, REPLY_LENGTH);
-    core.config().watch(SLOWER_THAN, _ -> core.setTimesEachCall(slow.threshold() < FINE_THRESHOLD_MICROS));
+    core.config()
+        .watch(SLOWER_THAN, _ -> core.setTimesEachCall(slow.threshold() < FINE_THRESHOLD_MICROS));
     for (Setting<Long> size : List.of(REQUEST_LARGER_THAN, REPLY_LARGER_THAN)) {
-      core.config().watch(size, _ -> core.setLargeCallBytes(Math.min(requests.threshold(), replies.threshold())));
+      core.config()
+          .watch(
+              size,
+              _ -> core.setLargeCallBytes(Math.min(requests.threshold(), replies.threshold())));
     }
   }
 
@@ -51,25 +55,53 @@ public final class CommandLogCommands {
 
   private void declare(CommandTable.Declarer commands) {
     commands.container("slowlog", "The log of slow commands.");
-    commands.container("commandlog", "The logs of slow commands, large requests and large replies.");
+    commands.container(
+        "commandlog", "The logs of slow commands, large requests and large replies.");
     List.of(
-            commands.add("slowlog|get", -2, "[count]", "Returns the latest entries: 10, or with -1, all.", this::getSlow),
-            commands.add("slowlog|len", 2, "", "Counts the entries.", call -> call.reply().integer(slow.length())),
+            commands.add(
+                "slowlog|get",
+                -2,
+                "[count]",
+                "Returns the latest entries: 10, or with -1, all.",
+                this::getSlow),
+            commands.add(
+                "slowlog|len",
+                2,
+                "",
+                "Counts the entries.",
+                call -> call.reply().integer(slow.length())),
             commands.add("slowlog|reset", 2, "", "Empties the log.", call -> reset(call, slow)),
-            commands.add("commandlog|get", 4, "count " + TYPES, "Returns a log's latest entries, or with -1, all.", this::get),
-            commands.add("commandlog|len", 3, TYPES, "Counts a log's entries.", call -> call.reply().integer(named(call, 2).length())),
-            commands.add("commandlog|reset", 3, TYPES, "Empties a log.", call -> reset(call, named(call, 2))))
+            commands.add(
+                "commandlog|get",
+                4,
+                "count " + TYPES,
+                "Returns a log's latest entries, or with -1, all.",
+                this::get),
+            commands.add(
+                "commandlog|len",
+                3,
+                TYPES,
+                "Counts a log's entries.",
+                call -> call.reply().integer(named(call, 2).length())),
+            commands.add(
+                "commandlog|reset",
+                3,
+                TYPES,
+                "Empties a log.",
+                call -> reset(call, named(call, 2))))
         .forEach(command -> command.flags(Flag.ADMIN, Flag.LOADING, Flag.STALE));
   }
 
-  private void timed(Tally tally, Session session, Command command, Args args, int calls, long nanos) {
+  private void timed(
+      Tally tally, Session session, Command command, Args args, int calls, long nanos) {
     long micros = nanos / 1000;
     if (micros >= slow.threshold() && tally.isShown()) {
       slow.offer(session, command, args, micros, calls);
     }
   }
 
-  private void large(Session session, Command command, Args args, long requestBytes, long replyBytes) {
+  private void large(
+      Session session, Command command, Args args, long requestBytes, long replyBytes) {
     // A misspelt subcommand may hold a password in a place that nothing knows of.
     if (command.subcommands().isEmpty()) {
       requests.offer(session, command, args, requestBytes, 1);
@@ -79,7 +111,10 @@ public final class CommandLogCommands {
 
   private void getSlow(Call call) {
     if (call.argc() > 3) {
-      throw CommandError.of("unknown subcommand or wrong number of arguments for '" + call.arg(1) + "'. Try SLOWLOG HELP.");
+      throw CommandError.of(
+          "unknown subcommand or wrong number of arguments for '"
+              + call.arg(1)
+              + "'. Try SLOWLOG HELP.");
     }
     slow.replyWithLatest(call.argc() == 2 ? USUAL_COUNT : count(call), call.reply());
   }

@@ -15,8 +15,14 @@ record Excerpt(int maxWords, int maxWordBytes) {
   private static final int MAX_TOTAL_BYTES = 4 << 20;
   private static final int MIGRATE_FIRST_OPTION = 6;
   private static final Set<String> SECRET_SETTINGS =
-      Set.of("REQUIREPASS", "PRIMARYAUTH", "MASTERAUTH", "PRIMARYUSER", "MASTERUSER",
-          "TLS-KEY-FILE-PASS", "TLS-CLIENT-KEY-FILE-PASS");
+      Set.of(
+          "REQUIREPASS",
+          "PRIMARYAUTH",
+          "MASTERAUTH",
+          "PRIMARYUSER",
+          "MASTERUSER",
+          "TLS-KEY-FILE-PASS",
+          "TLS-CLIENT-KEY-FILE-PASS");
 
   /** The words, with a char for each byte, and with a note in place of whatever is left out. */
   List<String> of(Command command, Args args) {
@@ -36,7 +42,9 @@ record Excerpt(int maxWords, int maxWordBytes) {
   private String shorten(Slice word) {
     int shown = Math.min(word.length(), maxWordBytes);
     String start = new String(word.array(), word.offset(), shown, ISO_8859_1);
-    return shown == word.length() ? start : start + "... (" + (word.length() - shown) + " more bytes)";
+    return shown == word.length()
+        ? start
+        : start + "... (" + (word.length() - shown) + " more bytes)";
   }
 
   /** Options are not parsed, so that a password stays hidden in a malformed command too. */

@@ -31,7 +31,8 @@ final class Histograms implements Timing {
   }
 
   @Override
-  public void timed(Tally tally, Session session, Command command, Args args, int calls, long nanos) {
+  public void timed(
+      Tally tally, Session session, Command command, Args args, int calls, long nanos) {
     tally.countDuration(command, calls == 1 ? nanos : nanos / calls, calls);
   }
 
@@ -43,8 +44,11 @@ final class Histograms implements Timing {
     durationsOf(core.commands().all())
         .forEach(
             (name, durations) ->
-                fields.put("latency_percentiles_usec_" + name,
-                    percentiles.stream().map(percent -> percentile(durations, percent)).collect(joining(","))));
+                fields.put(
+                    "latency_percentiles_usec_" + name,
+                    percentiles.stream()
+                        .map(percent -> percentile(durations, percent))
+                        .collect(joining(","))));
   }
 
   void reply(Call call) {

@@ -5,10 +5,10 @@ import dev.mayfly.server.core.Command;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.CommandTable;
 import dev.mayfly.server.core.Core;
-import dev.mayfly.server.core.Tally;
 import dev.mayfly.server.core.Flag;
 import dev.mayfly.server.core.Group;
 import dev.mayfly.server.core.Session;
+import dev.mayfly.server.core.Tally;
 import dev.mayfly.server.core.Timing;
 import dev.mayfly.server.monitoring.Spikes.Spike;
 import dev.mayfly.server.resp.Args;
@@ -30,24 +30,41 @@ public final class LatencyCommands implements Timing {
   public static void install(Core core) {
     var latency = new LatencyCommands(core);
     var histograms = new Histograms(core);
-    core.config().watch(MonitoringSettings.LATENCY_THRESHOLD, millis -> core.timings.set(latency, millis > 0));
-    core.config().watch(MonitoringSettings.LATENCY_TRACKING, on -> core.timings.set(histograms, on));
+    core.config()
+        .watch(
+            MonitoringSettings.LATENCY_THRESHOLD, millis -> core.timings.set(latency, millis > 0));
+    core.config()
+        .watch(MonitoringSettings.LATENCY_TRACKING, on -> core.timings.set(histograms, on));
     core.info().add("Latencystats", (_, fields) -> histograms.fillInfo(fields));
 
     CommandTable.Declarer commands = core.commands().group(Group.SERVER);
     commands.container("latency", "How long commands take.");
     List.of(
-            commands.add("latency|latest", 2, "", "Returns each event's latest and worst delay.", latency::latest),
-            commands.add("latency|history", 3, "event", "Returns an event's delays.", latency::history),
+            commands.add(
+                "latency|latest",
+                2,
+                "",
+                "Returns each event's latest and worst delay.",
+                latency::latest),
+            commands.add(
+                "latency|history", 3, "event", "Returns an event's delays.", latency::history),
             commands.add("latency|graph", 3, "event", "Draws an event's delays.", latency::graph),
-            commands.add("latency|doctor", 2, "", "Describes the delays in words.", latency::describe),
-            commands.add("latency|reset", -2, "[event ...]", "Forgets some events, or all.", latency::reset),
-            commands.add("latency|histogram", -2, "[command ...]", "Returns how commands' durations are spread.", histograms::reply))
+            commands.add(
+                "latency|doctor", 2, "", "Describes the delays in words.", latency::describe),
+            commands.add(
+                "latency|reset", -2, "[event ...]", "Forgets some events, or all.", latency::reset),
+            commands.add(
+                "latency|histogram",
+                -2,
+                "[command ...]",
+                "Returns how commands' durations are spread.",
+                histograms::reply))
         .forEach(command -> command.flags(Flag.ADMIN, Flag.NOSCRIPT, Flag.LOADING, Flag.STALE));
   }
 
   @Override
-  public void timed(Tally tally, Session session, Command command, Args args, int calls, long nanos) {
+  public void timed(
+      Tally tally, Session session, Command command, Args args, int calls, long nanos) {
     long millis = nanos / 1_000_000;
     long threshold = core.config().get(MonitoringSettings.LATENCY_THRESHOLD);
     if (threshold > 0 && millis >= threshold && tally.isShown()) {
@@ -57,7 +74,8 @@ public final class LatencyCommands implements Timing {
 
   private void record(String event, long millis) {
     long seconds = core.clock().millis() / 1000;
-    events.compute(event, (_, spikes) -> (spikes == null ? Spikes.NONE : spikes).with(seconds, millis));
+    events.compute(
+        event, (_, spikes) -> (spikes == null ? Spikes.NONE : spikes).with(seconds, millis));
   }
 
   private void latest(Call call) {
@@ -101,12 +119,19 @@ public final class LatencyCommands implements Timing {
     new TreeMap<>(events)
         .forEach(
             (event, spikes) ->
-                text.append("%s: %s spikes, of %s ms on average and %s ms at worst.\n"
-                    .formatted(event, spikes.count(), spikes.sumMillis() / spikes.count(), spikes.maxMillis())));
+                text.append(
+                    "%s: %s spikes, of %s ms on average and %s ms at worst.\n"
+                        .formatted(
+                            event,
+                            spikes.count(),
+                            spikes.sumMillis() / spikes.count(),
+                            spikes.maxMillis())));
     if (!text.isEmpty()) {
-      text.append("SLOWLOG GET names the commands. A fast command is slow only for a large value, or a machine short of CPU or memory.\n");
+      text.append(
+          "SLOWLOG GET names the commands. A fast command is slow only for a large value, or a machine short of CPU or memory.\n");
     } else if (threshold == 0) {
-      text.append("Latency monitoring is off. Turn it on with CONFIG SET latency-monitor-threshold <milliseconds>.\n");
+      text.append(
+          "Latency monitoring is off. Turn it on with CONFIG SET latency-monitor-threshold <milliseconds>.\n");
     } else {
       text.append("No command has taken ").append(threshold).append(" ms.\n");
     }

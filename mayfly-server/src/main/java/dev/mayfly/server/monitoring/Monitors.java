@@ -62,7 +62,8 @@ public final class Monitors {
   }
 
   public static void install(Core core) {
-    core.commands().group(Group.SERVER)
+    core.commands()
+        .group(Group.SERVER)
         .add("monitor", 1, "", "Shows every command as it is run.", new Monitors(core)::monitor)
         .flags(Flag.ADMIN, Flag.NOSCRIPT, Flag.LOADING, Flag.STALE);
   }
@@ -106,8 +107,15 @@ public final class Monitors {
 
   private void show(Call call, String source) {
     Instant now = core.clock().instant();
-    StringBuilder line = new StringBuilder(
-        String.format(Locale.ROOT, "%d.%06d [%d %s]", now.getEpochSecond(), now.getNano() / 1000, call.database(), source));
+    StringBuilder line =
+        new StringBuilder(
+            String.format(
+                Locale.ROOT,
+                "%d.%06d [%d %s]",
+                now.getEpochSecond(),
+                now.getNano() / 1000,
+                call.database(),
+                source));
     for (String word : EXCERPT.of(call.command(), call.args())) {
       line.append(' ').append(Words.quote(word.getBytes(ISO_8859_1)));
     }

@@ -32,10 +32,13 @@ record Spikes(List<Spike> history, long maxMillis, long sumMillis, long count) {
 
   /** A column of # for each of the latest spikes. */
   String graph(String event, long nowSeconds) {
-    List<Spike> shown = history.subList(Math.max(0, history.size() - GRAPH_COLUMNS), history.size());
+    List<Spike> shown =
+        history.subList(Math.max(0, history.size() - GRAPH_COLUMNS), history.size());
     LongSummaryStatistics range = shown.stream().mapToLong(Spike::millis).summaryStatistics();
     Stream.Builder<String> lines = Stream.builder();
-    lines.add("%s - high %s ms, low %s ms (all time high %s ms)".formatted(event, range.getMax(), range.getMin(), maxMillis));
+    lines.add(
+        "%s - high %s ms, low %s ms (all time high %s ms)"
+            .formatted(event, range.getMax(), range.getMin(), maxMillis));
     lines.add("-".repeat(GRAPH_COLUMNS));
     for (int row = GRAPH_ROWS - 1; row >= 0; row--) {
       StringBuilder line = new StringBuilder();
@@ -44,7 +47,10 @@ record Spikes(List<Spike> history, long maxMillis, long sumMillis, long count) {
       }
       lines.add(line.toString());
     }
-    lines.add("from %ss ago to %ss ago".formatted(nowSeconds - shown.getFirst().seconds, nowSeconds - shown.getLast().seconds));
+    lines.add(
+        "from %ss ago to %ss ago"
+            .formatted(
+                nowSeconds - shown.getFirst().seconds, nowSeconds - shown.getLast().seconds));
     return String.join("\n", lines.build().toList()) + "\n";
   }
 }

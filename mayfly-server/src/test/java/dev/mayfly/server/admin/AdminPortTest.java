@@ -21,7 +21,9 @@ import org.junit.jupiter.api.Test;
 /** The admin port inside a Mayfly. */
 class AdminPortTest {
   private final int port = ServerProcess.freePort();
-  private final String[] flags = {"--admin-port", "" + port, "--maxmemory", "64mb", "--maxmemory-policy", "allkeys-lfu"};
+  private final String[] flags = {
+    "--admin-port", "" + port, "--maxmemory", "64mb", "--maxmemory-policy", "allkeys-lfu"
+  };
   @AutoClose final TestServer server = new TestServer(flags);
   @AutoClose final HttpClient http = HttpClient.newHttpClient();
 
@@ -33,7 +35,10 @@ class AdminPortTest {
     monitor.text("MONITOR");
     assertThat(get("/api/doctor").body()).contains("\"sampled_keys\":500", "\"findings\":[]");
     assertThat(get("/metrics").body())
-        .contains("\nmayfly_hits_total 0.0\n", "\nmayfly_commands_total 502.0\n", "\nmayfly_errors_total 0.0\n")
+        .contains(
+            "\nmayfly_hits_total 0.0\n",
+            "\nmayfly_commands_total 502.0\n",
+            "\nmayfly_errors_total 0.0\n")
         .doesNotContain("pttl", "\"info\"");
     assertThat(server.run("SLOWLOG LEN")).isEqualTo(2L);
     server.run("ECHO first");
@@ -46,8 +51,10 @@ class AdminPortTest {
     server.run("CONFIG SET requirepass pw");
     for (String path : List.of("/", "/healthz", "/metrics", "/api/live", "/api/doctor")) {
       assertThat(get(path).statusCode()).isEqualTo(401);
-      assertThat(send(request(path).header("Authorization", "Basic Om5v")).statusCode()).isEqualTo(401);
-      assertThat(send(request(path).header("Authorization", "Basic OnB3")).statusCode()).isEqualTo(200);
+      assertThat(send(request(path).header("Authorization", "Basic Om5v")).statusCode())
+          .isEqualTo(401);
+      assertThat(send(request(path).header("Authorization", "Basic OnB3")).statusCode())
+          .isEqualTo(200);
     }
   }
 

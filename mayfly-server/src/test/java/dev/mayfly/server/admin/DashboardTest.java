@@ -26,7 +26,15 @@ class DashboardTest {
 
   @AutoClose
   final TestServer server =
-      new TestServer("--admin-port", "" + port, "--requirepass", "pw", "--maxmemory", "16mb", "--maxmemory-policy", "allkeys-lru");
+      new TestServer(
+          "--admin-port",
+          "" + port,
+          "--requirepass",
+          "pw",
+          "--maxmemory",
+          "16mb",
+          "--maxmemory-policy",
+          "allkeys-lru");
 
   private final RespClient client = server.connect();
   private Page page;
@@ -50,7 +58,10 @@ class DashboardTest {
 
   private void open() {
     PlaywrightAssertions.setDefaultAssertionTimeout(30_000);
-    page = chromium.browser().newPage(new Browser.NewPageOptions().setHttpCredentials("default", "pw"));
+    page =
+        chromium
+            .browser()
+            .newPage(new Browser.NewPageOptions().setHttpCredentials("default", "pw"));
     page.onPageError(complaints::add);
     page.onConsoleMessage(message -> complaints.add(message.text()));
     page.onRequest(
@@ -64,8 +75,10 @@ class DashboardTest {
   }
 
   private void showsTheDoctorsReportAsText() {
-    assertThat(page.locator("#findings h3")).hasText(new String[] {"Many keys are due at once", "Keys that never expire"});
-    assertThat(page.locator("#prefixes td:first-child").allTextContents()).contains(Keys.HOSTILE_AS_TEXT);
+    assertThat(page.locator("#findings h3"))
+        .hasText(new String[] {"Many keys are due at once", "Keys that never expire"});
+    assertThat(page.locator("#prefixes td:first-child").allTextContents())
+        .contains(Keys.HOSTILE_AS_TEXT);
     assertThat(page.locator("#findings pre").last()).containsText("rule \"<img src=x");
     assertThat(page.locator("main img")).hasCount(0);
     assertThat(plotted("forecast").get(20).doubleValue()).isBetween(3000.0, 3100.0);
@@ -92,7 +105,8 @@ class DashboardTest {
     page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
     assertThat(page.evaluate(background)).isNotEqualTo(light);
     page.setViewportSize(340, 700);
-    page.waitForCondition(() -> (Integer) page.evaluate("document.documentElement.scrollWidth") <= 340);
+    page.waitForCondition(
+        () -> (Integer) page.evaluate("document.documentElement.scrollWidth") <= 340);
   }
 
   private double peak(String chart) {
@@ -100,7 +114,8 @@ class DashboardTest {
   }
 
   private List<Number> plotted(String chart) {
-    String script = "async (name) => (await import('./page.js')).charts[name].plot.data[1].map(Number)";
+    String script =
+        "async (name) => (await import('./page.js')).charts[name].plot.data[1].map(Number)";
     return ((List<?>) page.evaluate(script, chart)).stream().map(Number.class::cast).toList();
   }
 }

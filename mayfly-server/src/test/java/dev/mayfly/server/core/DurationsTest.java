@@ -19,7 +19,8 @@ class DurationsTest {
       long exact = nanos[Math.max(0, percent * 10 - 1)];
       assertThat(durations.percentileNanos(percent)).isBetween(exact, exact + exact / 16);
     }
-    assertThat(durations.countUpTo(1023)).isEqualTo(Arrays.stream(nanos).filter(n -> n < 1024).count());
+    assertThat(durations.countUpTo(1023))
+        .isEqualTo(Arrays.stream(nanos).filter(n -> n < 1024).count());
     durations.record(Long.MAX_VALUE, 2);
     assertThat(durations.count()).isEqualTo(1002);
   }

@@ -69,13 +69,17 @@ class CommandLogTest {
       assertThat(entry.get(1)).isEqualTo(server.nowMillis() / 1000);
       assertThat((Long) entry.get(2)).isGreaterThanOrEqualTo(1000);
       assertThat(entry)
-          .endsWith(List.of("EVAL", "for i = 1, 1e7 do end", "0"), "127.0.0.1:" + client.socket().getLocalPort(), "reports");
+          .endsWith(
+              List.of("EVAL", "for i = 1, 1e7 do end", "0"),
+              "127.0.0.1:" + client.socket().getLocalPort(),
+              "reports");
     }
   }
 
   @Test
   void noLogHoldsAPassword() {
-    try (var server = new TestServer("--slowlog-log-slower-than", "0", "--commandlog-request-larger-than", "0")) {
+    try (var server =
+        new TestServer("--slowlog-log-slower-than", "0", "--commandlog-request-larger-than", "0")) {
       server.run("AUTH hunter2");
       server.run("AUTH a hunter2 b");
       server.run("AUHT hunter2");
@@ -98,7 +102,15 @@ class CommandLogTest {
 
   /** The words of each slow entry, and the size and words of each large one. */
   private static List<Object> logsOfOneSession(RespClient client) {
-    client.text("CONFIG", "SET", "slowlog-log-slower-than", 0, "commandlog-request-larger-than", 200, "commandlog-reply-larger-than", 200);
+    client.text(
+        "CONFIG",
+        "SET",
+        "slowlog-log-slower-than",
+        0,
+        "commandlog-request-larger-than",
+        200,
+        "commandlog-reply-larger-than",
+        200);
     client.send("SET", "k", "x".repeat(300)).send("GET", "k").send("GET", "k");
     client.send((Object[]) ("DEL" + " key".repeat(32)).split(" ", -1));
     client.send("MULTI").send("INCR", "n").send("EXEC");

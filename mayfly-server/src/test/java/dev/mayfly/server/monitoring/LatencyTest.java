@@ -59,7 +59,8 @@ class LatencyTest {
     took("get", 1, 30);
     assertThat(server.run("LATENCY HISTOGRAM get"))
         .hasToString("[get, [calls, 4, histogram_usec, [1048, 3, 33554, 4]]]");
-    assertThat(server.info("latency_percentiles_usec_get")).matches("p50=10\\d\\d\\.\\d+,p99=30\\d{3}\\.\\d+,p99.9=.*");
+    assertThat(server.info("latency_percentiles_usec_get"))
+        .matches("p50=10\\d\\d\\.\\d+,p99=30\\d{3}\\.\\d+,p99.9=.*");
 
     server.run("CONFIG SET latency-tracking no");
     server.run("SET a b");
@@ -69,7 +70,8 @@ class LatencyTest {
   @Test
   void aSlowRunOfQuickCallsSaysThatItIsOne() {
     took("get", 16, 50);
-    assertThat(server.run("SLOWLOG GET").toString()).contains("50000, [get, ... (last of 16 calls timed together)]");
+    assertThat(server.run("SLOWLOG GET").toString())
+        .contains("50000, [get, ... (last of 16 calls timed together)]");
   }
 
   /** Reports calls as a dispatcher would, had they taken this long together. */
@@ -77,7 +79,13 @@ class LatencyTest {
     Core core = server.server.core();
     try (var dispatcher = new Dispatcher(core)) {
       for (Timing timing : core.timings.all()) {
-        timing.timed(dispatcher.tally(), core.sessions().openUnlisted(() -> {}), core.commands().lookUp(command), Args.of(command), calls, Duration.ofMillis(millis).toNanos());
+        timing.timed(
+            dispatcher.tally(),
+            core.sessions().openUnlisted(() -> {}),
+            core.commands().lookUp(command),
+            Args.of(command),
+            calls,
+            Duration.ofMillis(millis).toNanos());
       }
     }
   }

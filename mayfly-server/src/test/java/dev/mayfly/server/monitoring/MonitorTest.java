@@ -17,7 +17,9 @@ class MonitorTest {
   @Test
   void linesAreValkeys() {
     try (var valkey = Peer.VALKEY.start()) {
-      assertThat(linesOfOneSession(server.port())).hasSizeGreaterThan(10).isEqualTo(linesOfOneSession(valkey.port()));
+      assertThat(linesOfOneSession(server.port()))
+          .hasSizeGreaterThan(10)
+          .isEqualTo(linesOfOneSession(valkey.port()));
     }
   }
 
@@ -68,7 +70,10 @@ class MonitorTest {
       client.call("ECHO", "end");
       List<String> lines = new ArrayList<>();
       while (lines.isEmpty() || !lines.getLast().endsWith("\"end\"")) {
-        lines.add(Replies.text(monitor.read()).replaceFirst("^\\d{10}\\.\\d{6} ", "").replace(":" + client.socket().getLocalPort(), ":port"));
+        lines.add(
+            Replies.text(monitor.read())
+                .replaceFirst("^\\d{10}\\.\\d{6} ", "")
+                .replace(":" + client.socket().getLocalPort(), ":port"));
       }
       return lines;
     }
