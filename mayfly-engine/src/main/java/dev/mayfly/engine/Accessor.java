@@ -87,7 +87,7 @@ public final class Accessor {
     for (long rest = shards; rest != 0; rest &= rest - 1) {
       int shard = Long.numberOfTrailingZeros(rest);
       if (!locks.tryLock(shard)) {
-        unlock();
+        release();
         lockFailures++;
         return false;
       }
@@ -131,6 +131,14 @@ public final class Accessor {
   }
 
   public void unlock() {
+    try {
+      observer.unlocking();
+    } finally {
+      release();
+    }
+  }
+
+  private void release() {
     for (long rest = locked; rest != 0; rest &= rest - 1) {
       locks.unlock(Long.numberOfTrailingZeros(rest));
     }

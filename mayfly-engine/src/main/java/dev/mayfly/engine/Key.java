@@ -112,6 +112,7 @@ public final class Key {
   public void setDeadline(long deadlineMillis) {
     shard.deadlineChanged(database, entry.deadlineMillis(), deadlineMillis);
     entry.setDeadline(deadlineMillis);
+    shard.gleaner.written(this, deadlineMillis);
   }
 
   /** No member of the value dies before this; {@code Long.MAX_VALUE} if none has a deadline. */
@@ -210,6 +211,7 @@ public final class Key {
   }
 
   private Span put(Kind kind, boolean large, int length, long deadlineMillis) {
+    shard.gleaner.written(this, deadlineMillis);
     if (exists()) {
       shard.deadlineChanged(database, entry.deadlineMillis(), deadlineMillis);
       discardValue();

@@ -28,4 +28,7 @@ public interface Observer {
    * been named one by one. The value must not be read.
    */
   default void fieldsExpired(Key key, boolean keyGoes) {}
+
+  /** The locks are about to be dropped. No walk is under way, so here the keyspace may be changed. */
+  default void unlocking() {}
 }

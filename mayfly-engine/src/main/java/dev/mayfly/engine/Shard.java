@@ -18,6 +18,7 @@ public final class Shard {
   private static final long MAX_SUMMED_SECONDS = 1L << 33;
 
   public final Storage storage;
+  public final Gleaner gleaner = new Gleaner(this);
   final Garbage garbage;
 
   private final int number;
@@ -187,6 +188,7 @@ public final class Shard {
   }
 
   void swapDatabases(int first, int second) {
+    gleaner.met();
     int table = tables[first];
     tables[first] = tables[second];
     tables[second] = table;

@@ -6,6 +6,7 @@ import dev.mayfly.engine.memory.PagePool;
 import dev.mayfly.engine.memory.SystemMemory;
 import dev.mayfly.engine.record.Storage;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keyspace: numbered databases, spread by the hash of each key over up to 64 shards. A set of
@@ -22,6 +23,7 @@ public final class Store implements AutoCloseable {
   private final Eviction eviction = new Eviction();
   private volatile boolean removesKeys = true;
   private volatile boolean paused;
+  private volatile @Nullable Protections protections;
 
   /**
    * Creates an empty store.
@@ -60,9 +62,25 @@ public final class Store implements AutoCloseable {
     return shards[(int) name.hash() & (shards.length - 1)];
   }
 
-  /** The set that holds only the shard of {@code name}. */
+  /** The shards to lock before opening a key: its own, and any that removing it would need. */
   public long shardBit(Slice name) {
-    return 1L << ((int) name.hash() & (shards.length - 1));
+    Protections current = protections;
+    long own = 1L << ((int) name.hash() & (shards.length - 1));
+    return current == null ? own : own | current.shardsToRemove(name);
+  }
+
+  /** The shards to lock before expiring or evicting any keys of one. */
+  public long shardsToRemoveFrom(int shard) {
+    Protections current = protections;
+    return 1L << shard | (current == null ? 0 : current.shardsToRemoveAny());
+  }
+
+  public @Nullable Protections protections() {
+    return protections;
+  }
+
+  public void setProtections(@Nullable Protections protections) {
+    this.protections = protections;
   }
 
   public long allShards() {

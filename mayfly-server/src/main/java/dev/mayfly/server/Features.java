@@ -29,6 +29,7 @@ import dev.mayfly.server.monitoring.LatencyCommands;
 import dev.mayfly.server.monitoring.Monitors;
 import dev.mayfly.server.pubsub.PubSubCommands;
 import dev.mayfly.server.replication.Replication;
+import dev.mayfly.server.rules.Rules;
 import dev.mayfly.server.scripting.Scripting;
 import dev.mayfly.server.sets.SetMemberCommands;
 import dev.mayfly.server.snapshot.DumpCommands;
@@ -66,6 +67,7 @@ final class Features {
     Blocking.install(core);
     Scripting.install(core);
 
+    Rules.install(core);
     KeyCommands.install(core);
     DeadlineCommands.install(core);
     DatabaseCommands.install(core);

@@ -115,7 +115,7 @@ public final class Evictor {
 
   private boolean reclaimDead(long clockMillis) {
     for (int number = 0; number < store.shardCount(); number++) {
-      if (accessor.needsCare(number, clockMillis) && lock(number, clockMillis)) {
+      if (accessor.needsCare(number, clockMillis) && lock(store.shardsToRemoveFrom(number), clockMillis)) {
         try {
           accessor.reclaim(store.shard(number));
           return true;
@@ -130,7 +130,7 @@ public final class Evictor {
   private boolean compact(int minPages, long clockMillis) {
     for (int i = 0; i < store.shardCount(); i++) {
       nextToCompact = (nextToCompact + 1) % store.shardCount();
-      if (!lock(nextToCompact, clockMillis)) {
+      if (!lock(1L << nextToCompact, clockMillis)) {
         return false;
       }
       try {
@@ -144,8 +144,8 @@ public final class Evictor {
     return false;
   }
 
-  private boolean lock(int shard, long clockMillis) {
-    blocked = blocked || !accessor.tryLock(1L << shard, clockMillis);
+  private boolean lock(long shards, long clockMillis) {
+    blocked = blocked || !accessor.tryLock(shards, clockMillis);
     return !blocked;
   }
 }

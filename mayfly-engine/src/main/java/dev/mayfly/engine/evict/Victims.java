@@ -3,6 +3,7 @@ package dev.mayfly.engine.evict;
 import dev.mayfly.engine.Accessor;
 import dev.mayfly.engine.Key;
 import dev.mayfly.engine.Observer.Removal;
+import dev.mayfly.engine.Protections;
 import dev.mayfly.engine.Shard;
 import dev.mayfly.engine.Store;
 import dev.mayfly.engine.index.Walker;
@@ -34,6 +35,9 @@ final class Victims {
    */
   private static final int RUN = 48;
 
+  /** Segments that one shard is gleaned for in a turn: well under a millisecond's work. */
+  private static final int GLEANING_STEPS = 4;
+
   private final Accessor accessor;
   private final Store store;
   private final Eviction eviction;
@@ -48,6 +52,7 @@ final class Victims {
   private int[] refs = {};
   private int[] places = {};
   private int count;
+  private long gleanedBytes;
 
   Victims(Accessor accessor) {
     this.accessor = accessor;
@@ -84,13 +89,46 @@ final class Victims {
       if (!sample((double) wanted / eligible, clockMillis)) {
         return Outcome.BLOCKED;
       }
+      if (count == 0 && store.protections() != null) {
+        return glean(wantedBytes - freed, clockMillis);
+      }
       freedInRound = evictColdest(wantedBytes - freed, clockMillis);
       freed += freedInRound;
     } while (freed < wantedBytes && freedInRound > 0);
     return Outcome.TRIED;
   }
 
+  /** Evicts whatever it meets: the victims are too rare for a choice among them to matter. */
+  private Outcome glean(long wantedBytes, long clockMillis) {
+    gleanedBytes = 0;
+    Runnable visitor = () -> gleanKey(wantedBytes);
+    for (int number = 0; number < store.shardCount() && gleanedBytes < wantedBytes; number++) {
+      Shard shard = store.shard(number);
+      if (!accessor.tryLock(store.shardsToRemoveFrom(number), clockMillis)) {
+        return Outcome.BLOCKED;
+      }
+      try {
+        for (int step = 0; step < GLEANING_STEPS && eligibleKeys(shard) > 0; step++) {
+          shard.gleaner.step(key, visitor);
+        }
+      } finally {
+        accessor.unlock();
+      }
+    }
+    return Outcome.TRIED;
+  }
+
+  private void gleanKey(long wantedBytes) {
+    if (mayEvict(key)) {
+      key.shard().gleaner.met();
+      gleanedBytes += gleanedBytes < wantedBytes ? remove(key) : 0;
+    }
+  }
+
   private long eligibleKeys(Shard shard) {
+    if (shard.gleaner.isBare(store)) {
+      return 0;
+    }
     return eviction.policy().volatileOnly() ? shard.volatileKeys() : shard.keys();
   }
 
@@ -103,7 +141,7 @@ final class Victims {
       try {
         Shard shard = store.shard(number);
         for (int database = 0; database < store.databases(); database++) {
-          if (shard.table(database) != 0) {
+          if (shard.table(database) != 0 && eligibleKeys(shard) > 0) {
             sampleTable(shard, database, share);
           }
         }
@@ -163,7 +201,9 @@ final class Victims {
   }
 
   private boolean mayEvict(Key key) {
-    return !eviction.policy().volatileOnly() || key.deadlineMillis() != Key.NO_DEADLINE;
+    Protections protections = store.protections();
+    return (!eviction.policy().volatileOnly() || key.deadlineMillis() != Key.NO_DEADLINE)
+        && (protections == null || !protections.spares(key.name()));
   }
 
   private long evictColdest(long wantedBytes, long clockMillis) {
@@ -172,7 +212,7 @@ final class Victims {
     long freed = 0;
     for (int rank = count - 1; rank >= Math.max(0, spared) && freed < wantedBytes; rank--) {
       int candidate = (int) ranks[rank] & (CAPACITY - 1);
-      if (!accessor.tryLock(1L << shardAt(candidate), clockMillis)) {
+      if (!accessor.tryLock(store.shardsToRemoveFrom(shardAt(candidate)), clockMillis)) {
         break;
       }
       try {
@@ -193,6 +233,10 @@ final class Victims {
             accessor.standOn(key, shard, places[candidate] / Store.MAX_SHARDS, refs[candidate]))) {
       return 0;
     }
+    return remove(key);
+  }
+
+  private long remove(Key key) {
     long bytes = key.footprint();
     accessor.remove(key, accessor.isPast(key.deadlineMillis()) ? Removal.EXPIRED : Removal.EVICTED);
     return bytes;

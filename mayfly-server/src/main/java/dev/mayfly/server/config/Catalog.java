@@ -4,6 +4,7 @@ import dev.mayfly.server.monitoring.MonitoringSettings;
 import dev.mayfly.server.hll.HyperLogLogCommands;
 import dev.mayfly.server.aof.LogSettings;
 import dev.mayfly.server.replication.ReplicationSettings;
+import dev.mayfly.server.rules.RuleSettings;
 import dev.mayfly.server.snapshot.SnapshotSettings;
 import dev.mayfly.server.stream.StreamSettings;
 import dev.mayfly.server.tracking.TrackingSettings;
@@ -24,6 +25,7 @@ public final class Catalog {
       List.of(
           // In the manual's order.
           Settings.class,
+          RuleSettings.class,
           MonitoringSettings.class,
           SnapshotSettings.class,
           LogSettings.class,

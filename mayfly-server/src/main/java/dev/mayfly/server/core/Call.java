@@ -38,6 +38,7 @@ public final class Call {
   boolean gaveEffects;
   boolean outOfMemory;
   long reservedBytes;
+  @Nullable Lifetimes lifetimes;
 
   Call(Dispatcher dispatcher, Accessor accessor, @Nullable Call parent) {
     this.dispatcher = dispatcher;
@@ -170,7 +171,7 @@ public final class Call {
 
   /** Opens an argument's key, of any kind. */
   public Key open(int index, Intent intent) {
-    return open(firstKey, database(), arg(index), intent);
+    return open(0, firstKey, database(), arg(index), intent);
   }
 
   public Key open(int handle, int database, Slice name, Intent intent) {
@@ -181,7 +182,7 @@ public final class Call {
         handles[i] = accessor.newKey();
       }
     }
-    return open(handles[handle], database, name, intent);
+    return open(handle, handles[handle], database, name, intent);
   }
 
   /** Throws if the key exists and is of another kind. */
@@ -195,7 +196,25 @@ public final class Call {
   /** Reports a change, once it is made. This is all that a handler does for any listener. */
   public void changed(Key key, Event event) {
     changedData = true;
+    if (lifetimes != null) {
+      lifetimes.changed(handleOf(key));
+    }
     dispatcher.changed(key, event);
+  }
+
+  /**
+   * The deadline to store a new value with, given the one, or none, that the client asked for. A
+   * handler that never asks gets the rules applied when it returns.
+   *
+   * @param relative whether the client gave a TTL, and not a point in time
+   */
+  public long deadlineForValue(Key key, long askedMillis, boolean relative) {
+    return lifetimes == null ? askedMillis : lifetimes.deadlineForValue(handleOf(key), askedMillis, relative);
+  }
+
+  /** As {@link #deadlineForValue}, for a key that keeps its value. */
+  public long deadlineForKey(Key key, long askedMillis, boolean relative) {
+    return lifetimes == null ? askedMillis : lifetimes.deadlineForKey(handleOf(key), askedMillis, relative);
   }
 
   /** Deletes a key and reports that. */
@@ -243,8 +262,19 @@ public final class Call {
     return outOfMemory;
   }
 
-  private Key open(Key handle, int database, Slice name, Intent intent) {
-    Key key = accessor.open(handle, database, name, intent);
+  private int handleOf(Key key) {
+    int handle = 0;
+    while (handles[handle] != key) {
+      handle++;
+    }
+    return handle;
+  }
+
+  private Key open(int handle, Key key, int database, Slice name, Intent intent) {
+    accessor.open(key, database, name, intent);
+    if (lifetimes != null) {
+      lifetimes.opened(handle, key, intent);
+    }
     if (!key.exists() && intent.isCounted()) {
       dispatcher.noticed(key, Event.MISS);
     }

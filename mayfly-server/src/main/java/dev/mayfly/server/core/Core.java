@@ -55,6 +55,7 @@ public final class Core {
   private final Map<Class<?>, Object> services = new ConcurrentHashMap<>();
   private final CompletableFuture<Boolean> shutdown = new CompletableFuture<>();
   private volatile Effects.@Nullable Log log;
+  private volatile Lifetimes.@Nullable Source lifetimes;
   private volatile boolean timesEachCall;
   private volatile long largeCallBytes = Long.MAX_VALUE;
   private volatile boolean replica;
@@ -124,6 +125,10 @@ public final class Core {
     this.log = log;
   }
 
+  public void setLifetimes(Lifetimes.@Nullable Source lifetimes) {
+    this.lifetimes = lifetimes;
+  }
+
   /** See {@link Timing#timed}. */
   public void setTimesEachCall(boolean timesEachCall) {
     this.timesEachCall = timesEachCall;
@@ -167,6 +172,11 @@ public final class Core {
   /** Completes when the server should stop. */
   public CompletableFuture<Boolean> shutdown() {
     return shutdown;
+  }
+
+  @Nullable Lifetimes lifetimesOf(Call call) {
+    Lifetimes.Source source = lifetimes;
+    return source == null ? null : source.of(call);
   }
 
   boolean timesEachCall() {

@@ -50,6 +50,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
   private final ArrayDeque<Runnable> lastUnderLock = new ArrayDeque<>();
   private @Nullable Object[] locals = {};
   private @Nullable Call running;
+  private @Nullable Runnable sequel;
   private Runnable pump = () -> {};
   private boolean draining;
 
@@ -245,13 +246,38 @@ public final class Dispatcher implements Observer, AutoCloseable {
 
   /** Hands the effects to the log, unless a command is running. The locks must still be held. */
   public void commitEffects() {
-    if (effects.count() > 0 && running == null) {
+    if (effects.count() > 0 && running == null && sequel == null) {
       Effects.Log log = core.log();
       if (log != null) {
         log.append(effects);
       }
       effects.clear();
     }
+  }
+
+  /**
+   * Has a change made as soon as the running command or walk is over, under its locks and in the
+   * same batch of effects. One task can wait at a time.
+   */
+  public void beforeCommit(Runnable task) {
+    sequel = task;
+  }
+
+  @Override
+  public void unlocking() {
+    if (sequel != null) {
+      try {
+        sequel.run();
+      } finally {
+        sequel = null;
+      }
+      commitEffects();
+    }
+  }
+
+  /** Counts towards the next snapshot a change that no listener may hear of. */
+  public void countSilentChange() {
+    tally.changes++;
   }
 
   /** The point that every change to a key passes. Handlers reach it by {@link Call#changed}. */
@@ -435,6 +461,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
   }
 
   private void endCall() {
+    unlocking();
     commitEffects();
     accessor.setSeesDeadKeys(false);
   }
@@ -461,13 +488,19 @@ public final class Dispatcher implements Observer, AutoCloseable {
     Command command = call.command();
     running = call;
     tally.calls[command.id]++;
+    call.lifetimes = core.lifetimesOf(call);
+    boolean succeeded = false;
     try {
       command.handler.run(call);
+      succeeded = true;
     } catch (MemoryExhaustedException exhausted) {
       throw CommandError.outOfMemory();
     } finally {
       if (call.changedData && !call.gaveEffects && logs()) {
         effects.begin(call.database()).add(call.args(), 0, call.argc());
+      }
+      if (call.lifetimes != null) {
+        call.lifetimes.end(succeeded);
       }
       for (Consumer<Call> hook : core.afterCall.all()) {
         hook.accept(call);

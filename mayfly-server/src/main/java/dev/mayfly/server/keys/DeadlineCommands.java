@@ -42,7 +42,7 @@ public final class DeadlineCommands {
     Key key = call.open(1, Intent.WRITE);
     boolean applies = key.exists() && DeadlineCondition.holds(condition, key.deadlineMillis(), deadlineMillis);
     if (applies) {
-      Deadlines.set(call, key, deadlineMillis);
+      Deadlines.set(call, key, deadlineMillis, form.isRelative());
     }
     call.reply().integer(applies);
   }

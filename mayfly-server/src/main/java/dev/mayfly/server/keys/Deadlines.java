@@ -14,11 +14,15 @@ public final class Deadlines {
   }
 
   /** Sets the deadline, or ends the key if that has come. */
-  public static void set(Call call, Key key, long deadlineMillis) {
-    if (hasCome(call, deadlineMillis)) {
+  public static void set(Call call, Key key, long askedMillis, boolean relative) {
+    if (hasCome(call, askedMillis)) {
       end(call, key);
-      return;
+    } else {
+      put(call, key, call.deadlineForKey(key, askedMillis, relative));
     }
+  }
+
+  private static void put(Call call, Key key, long deadlineMillis) {
     key.setDeadline(deadlineMillis);
     if (call.logs()) {
       call.effect("PEXPIREAT").add(key.name()).add(deadlineMillis);
@@ -31,14 +35,21 @@ public final class Deadlines {
     if (call.logs()) {
       call.effect("DEL").add(key.name());
     }
+    call.markForLog();
+    call.dispatcher().changed(key, Event.EXPIRED); // listeners expect such a key to be still there
     key.delete();
     call.accessor().counts().expired++;
-    call.changed(key, Event.EXPIRED);
   }
 
-  /** Says whether there was a deadline to remove. */
+  /** Says whether there was a deadline to remove. A rule may allow only its latest in its place. */
   public static boolean remove(Call call, Key key) {
-    if (key.deadlineMillis() == Key.NO_DEADLINE) {
+    boolean had = key.deadlineMillis() != Key.NO_DEADLINE;
+    long latestMillis = key.exists() ? call.deadlineForKey(key, Key.NO_DEADLINE, false) : Key.NO_DEADLINE;
+    if (latestMillis != Key.NO_DEADLINE) {
+      put(call, key, latestMillis);
+      return had;
+    }
+    if (!had) {
       return false;
     }
     key.setDeadline(Key.NO_DEADLINE);

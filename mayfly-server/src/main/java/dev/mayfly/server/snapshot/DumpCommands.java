@@ -105,6 +105,8 @@ public final class DumpCommands {
         call.delete(key);
       }
     } else {
+      deadlineMillis = call.deadlineForValue(key, deadlineMillis, !options.absolute);
+      built.setDeadline(deadlineMillis);
       key.moveFrom(built);
       setHistory(call, key, options);
       if (call.logs()) {

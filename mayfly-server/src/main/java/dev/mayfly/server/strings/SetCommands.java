@@ -114,13 +114,14 @@ public final class SetCommands {
 
   private static void store(Call call, Key key, Slice value, SetOptions options) {
     boolean keeps = options.has(KEEPTTL) && key.deadlineMillis() != NO_DEADLINE;
-    long deadlineMillis = keeps ? key.deadlineMillis() : options.deadlineMillis;
-    if (!keeps && Deadlines.hasCome(call, deadlineMillis)) {
+    long askedMillis = keeps ? key.deadlineMillis() : options.deadlineMillis;
+    if (!keeps && Deadlines.hasCome(call, askedMillis)) {
       if (key.exists()) {
         Deadlines.end(call, key);
       }
       return;
     }
+    long deadlineMillis = call.deadlineForValue(key, askedMillis, !keeps && options.namesTtl());
     Strings.set(key, value, deadlineMillis);
     if (call.logs()) {
       Effects effect = call.effect("SET").add(key.name()).add(value);

@@ -74,6 +74,11 @@ final class SetOptions {
     return form != null;
   }
 
+  /** Whether the deadline was given as a time from now. */
+  boolean namesTtl() {
+    return form != null && form.isRelative();
+  }
+
   /** Returns how many more words the option took. */
   private int read(Call call, int index, int allowed) {
     int option = named(call.arg(index)) & allowed;

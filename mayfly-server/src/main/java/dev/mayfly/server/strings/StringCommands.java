@@ -84,7 +84,7 @@ public final class StringCommands {
     Key key = Call.require(call.open(1, Intent.READ_WRITE), Kind.STRING);
     replyWithValue(call, key);
     if (key.exists() && options.namesDeadline()) {
-      Deadlines.set(call, key, options.deadlineMillis);
+      Deadlines.set(call, key, options.deadlineMillis, options.namesTtl());
     } else if (options.has(SetOptions.PERSIST)) {
       Deadlines.remove(call, key);
     }

@@ -1,0 +1,5 @@
+/** Lifetime rules: what an operator states once about the keys under a prefix. */
+@NullMarked
+package dev.mayfly.server.rules;
+
+import org.jspecify.annotations.NullMarked;
