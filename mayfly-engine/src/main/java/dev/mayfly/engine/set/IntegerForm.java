@@ -65,7 +65,8 @@ final class IntegerForm implements Form {
     if (count > (Key.MAX_PACKED_BYTES - HEADER_BYTES) / needed) {
       return false;
     }
-    key.store(Kind.SET, HEADER_BYTES + count * needed, Key.NO_DEADLINE).putShort(0, needed << COUNT_BITS | count);
+    key.store(Kind.SET, HEADER_BYTES + count * needed, Key.NO_DEADLINE)
+        .putShort(0, needed << COUNT_BITS | count);
     open(key);
     for (int i = 0; i < count; i++) {
       set(i, width, numbers[i]);

@@ -64,7 +64,9 @@ public final class SetCursor extends MemberCursor {
     }
   }
 
-  /** Promises that the missing key is about to get so many members, which are no packed integers. */
+  /**
+   * Promises that the missing key is about to get so many members, which are no packed integers.
+   */
   void expectAtLeast(int members) {
     if (members > PackedForm.MAX_SET_MEMBERS) {
       createTable(members);
