@@ -1,4 +1,7 @@
 package dev.mayfly.bench;
+import java.nio.file.Path;
+import dev.mayfly.server.config.Config;
+import dev.mayfly.server.config.Settings;
 
 import static java.util.stream.Collectors.joining;
 
@@ -12,9 +15,11 @@ public final class Bench {
   private static final String USAGE =
       """
       Usage: ./bench [--mayfly] [--valkey] [--redis] [SUITE | ROW]...
+             ./bench replay TRACE MAXMEMORY
 
       Runs the named suites and rows, or all, and prints a Markdown table for each suite.
       The flags choose the servers; without any, all three run.
+      `replay` gives the misses of each eviction policy on a file of one key a line.
       """;
 
   private Bench() {}
@@ -25,6 +30,11 @@ public final class Bench {
       System.out.println(USAGE);
       Suites.ALL.forEach(
           suite -> System.out.println(suite.name() + ": " + String.join(" ", suite.rows())));
+      return;
+    }
+    if (names.size() == 3 && names.getFirst().equals("replay")) {
+      long limitBytes = Config.defaults().with("maxmemory", names.get(2)).get(Settings.MAXMEMORY);
+      new Replay(Path.of(names.get(1))).report(limitBytes);
       return;
     }
     Set<Contender> chosen = EnumSet.allOf(Contender.class);

@@ -1,4 +1,5 @@
 package dev.mayfly.server;
+import dev.mayfly.server.keys.Sort;
 import dev.mayfly.server.strings.BitCommands;
 import dev.mayfly.server.clients.Pause;
 import dev.mayfly.server.tracking.TrackingCommands;
@@ -72,6 +73,7 @@ final class Features {
     DeadlineCommands.install(core);
     DatabaseCommands.install(core);
     ObjectCommands.install(core);
+    Sort.install(core);
 
     SetCommands.install(core);
     StringCommands.install(core);

@@ -43,6 +43,7 @@ public final class Eviction {
           case NOEVICTION, ALLKEYS_LRU, VOLATILE_LRU -> new Recency(clock);
           case ALLKEYS_LFU, VOLATILE_LFU -> frequency;
           case ALLKEYS_RANDOM, VOLATILE_RANDOM -> new Recency.Chance(clock);
+          case ALLKEYS_ADAPTIVE, VOLATILE_ADAPTIVE -> new HitDensity();
           case VOLATILE_TTL -> new Recency.NearestDeadline(clock);
         };
     this.policy = policy;

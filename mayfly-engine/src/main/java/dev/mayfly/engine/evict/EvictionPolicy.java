@@ -9,18 +9,24 @@ public enum EvictionPolicy {
   ALLKEYS_LRU,
   ALLKEYS_LFU,
   ALLKEYS_RANDOM,
-  NOEVICTION;
+  NOEVICTION,
+  ALLKEYS_ADAPTIVE,
+  VOLATILE_ADAPTIVE;
 
   /** Whether keys without a deadline are safe. */
   public boolean volatileOnly() {
     return this == VOLATILE_LRU
         || this == VOLATILE_LFU
         || this == VOLATILE_RANDOM
-        || this == VOLATILE_TTL;
+        || this == VOLATILE_TTL || this == VOLATILE_ADAPTIVE;
   }
 
   public boolean ranksByRecency() {
     return this == VOLATILE_LRU || this == ALLKEYS_LRU;
+  }
+
+  public boolean isAdaptive() {
+    return this == ALLKEYS_ADAPTIVE || this == VOLATILE_ADAPTIVE;
   }
 
   public boolean ranksByFrequency() {

@@ -42,6 +42,7 @@ public final class Command {
   private final String syntax;
   private final String summary;
   private final Set<Category> extraCategories = EnumSet.noneOf(Category.class);
+  private boolean inGroupCategory = true;
   private long flags;
   private KeySpec[] keySpecs = {};
   private KeySpec[] lockedSpecs = {};
@@ -112,6 +113,12 @@ public final class Command {
     return this;
   }
 
+  /** Categories in place of that of its group. */
+  public Command categoriesInstead(Category... added) {
+    inGroupCategory = false;
+    return categories(added);
+  }
+
   /** Gives the shards that a call needs beyond those of its keys. */
   public Command alsoLocks(ToLongFunction<Call> shards) {
     this.moreShards = shards;
@@ -165,7 +172,7 @@ public final class Command {
   public Set<Category> aclCategories() {
     Set<Category> all = EnumSet.of(has(Flag.FAST) ? Category.FAST : Category.SLOW);
     all.addAll(extraCategories);
-    if (group.category != null && subcommands.isEmpty()) {
+    if (group.category != null && inGroupCategory && subcommands.isEmpty()) {
       all.add(group.category);
     }
     addIf(has(Flag.WRITE), Category.WRITE, all);

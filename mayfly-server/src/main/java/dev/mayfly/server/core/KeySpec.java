@@ -19,7 +19,9 @@ public record KeySpec(Form form, int index, int last, int step, String keyword, 
     /** The first half of what follows the keyword is keys. */
     HALF_AFTER_KEYWORD,
     /** All that follows the keyword is keys. The search starts at {@code last}. */
-    ALL_AFTER_KEYWORD
+    ALL_AFTER_KEYWORD,
+    /** Clients cannot tell. The key after the last use of the keyword, if there is one, is among them. */
+    UNKNOWN
   }
 
   public static KeySpec at(int index, String flags) {
@@ -36,6 +38,10 @@ public record KeySpec(Form form, int index, int last, int step, String keyword, 
 
   public static KeySpec after(String keyword, int searchFrom, String flags) {
     return new KeySpec(Form.AFTER_KEYWORD, searchFrom, 0, 1, keyword, flags);
+  }
+
+  public static KeySpec unknown(String keyword, String flags) {
+    return new KeySpec(Form.UNKNOWN, 0, 0, 1, keyword, flags);
   }
 
   public static KeySpec halfAfter(String keyword, int searchFrom, String flags) {
@@ -56,6 +62,13 @@ public record KeySpec(Form form, int index, int last, int step, String keyword, 
   public int first(Args args) {
     if (form == Form.RANGE) {
       return index;
+    }
+    if (form == Form.UNKNOWN) {
+      int at = keyword.isEmpty() ? 1 : args.count() - 2;
+      while (at > 1 && !args.get(at).is(keyword)) {
+        at--;
+      }
+      return at > 1 ? at + 1 : args.count();
     }
     int at = form == Form.ALL_AFTER_KEYWORD ? last : index;
     while (form != Form.COUNTED && at < args.count() && !args.get(at).is(keyword)) {
@@ -79,6 +92,6 @@ public record KeySpec(Form form, int index, int last, int step, String keyword, 
     if (form == Form.ALL_AFTER_KEYWORD) {
       return count;
     }
-    return form == Form.AFTER_KEYWORD ? first + 1 : first + (count - first) / 2;
+    return form == Form.HALF_AFTER_KEYWORD ? first + (count - first) / 2 : first + 1;
   }
 }

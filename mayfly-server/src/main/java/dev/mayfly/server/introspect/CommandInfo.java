@@ -88,7 +88,9 @@ final class CommandInfo {
     reply.map(3);
     reply.bulk("flags");
     writeKeyFlags(reply, spec.flags());
-    if (spec.keyword().isEmpty()) {
+    if (spec.form() == Form.UNKNOWN) {
+      beginStep(reply, "begin_search", "unknown", 0);
+    } else if (spec.keyword().isEmpty()) {
       beginStep(reply, "begin_search", "index", 1);
       number(reply, "index", spec.index());
     } else {
@@ -104,6 +106,7 @@ final class CommandInfo {
       case AFTER_KEYWORD -> writeRange(reply, 0, 1, 0);
       case ALL_AFTER_KEYWORD -> writeRange(reply, -1, 1, 0);
       case HALF_AFTER_KEYWORD -> writeRange(reply, -1, 1, 2);
+      case UNKNOWN -> beginStep(reply, "find_keys", "unknown", 0);
       case COUNTED -> {
         beginStep(reply, "find_keys", "keynum", 3);
         number(reply, "keynumidx", 0);

@@ -45,6 +45,9 @@ public final class ObjectCommands {
     if (eviction.policy().ranksByFrequency()) {
       throw CommandError.of("An LFU maxmemory policy is selected, idle time not tracked." + SWITCHING);
     }
+    if (eviction.policy().isAdaptive()) {
+      throw CommandError.of("An adaptive maxmemory policy is selected, idle time not tracked.");
+    }
     call.reply().integer(eviction.clock().idleSeconds(key.access(), call.nowMillis()));
   }
 

@@ -168,7 +168,7 @@ public final class DumpCommands {
       if (options.frequency != ABSENT) {
         key.setAccess(Frequency.history((int) options.frequency, call.nowMillis()));
       }
-    } else if (options.idleSeconds != ABSENT) {
+    } else if (options.idleSeconds != ABSENT && !eviction.policy().isAdaptive()) {
       key.setAccess(eviction.clock().stampFor(options.idleSeconds, call.nowMillis()));
     }
   }

@@ -1,0 +1,221 @@
+package dev.mayfly.server.keys;
+
+import dev.mayfly.engine.Intent;
+import dev.mayfly.engine.Key;
+import dev.mayfly.engine.bytes.Bytes;
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.hash.HashCursor;
+import dev.mayfly.engine.list.End;
+import dev.mayfly.engine.list.ListValue;
+import dev.mayfly.engine.record.Kind;
+import dev.mayfly.engine.set.SetCursor;
+import dev.mayfly.engine.zset.SortedSet;
+import dev.mayfly.server.core.Call;
+import dev.mayfly.server.core.Category;
+import dev.mayfly.server.core.CommandError;
+import dev.mayfly.server.core.CommandTable.Declarer;
+import dev.mayfly.server.core.Core;
+import dev.mayfly.server.core.Event;
+import dev.mayfly.server.core.Flag;
+import dev.mayfly.server.core.Group;
+import dev.mayfly.server.core.KeySpec;
+import dev.mayfly.server.resp.Doubles;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One call of SORT. Its patterns can name any key, so it locks every shard. */
+public final class Sort {
+  /** The weight is a number, or with ALPHA a text. */
+  private record Item(Slice element, double number, @Nullable Slice text) {}
+
+  private static final Event SORTSTORE = new Event('l', "sortstore");
+  private static final int BYTES_PER_STORED_ELEMENT = 8;
+
+  private final Call call;
+  private final List<Slice> getPatterns = new ArrayList<>();
+  private final HashCursor hash;
+  private @Nullable Slice byPattern;
+  private boolean sorts = true;
+  private boolean descending;
+  private boolean alphabetical;
+  private long offset;
+  private long limit = -1;
+  private int storeIndex;
+
+  private Sort(Call call) {
+    this.call = call;
+    this.hash = new HashCursor(call.accessor());
+  }
+
+  public static void install(Core core) {
+    String syntax = "key [BY pattern] [LIMIT offset count] [GET pattern ...] [ASC | DESC] [ALPHA]";
+    Category[] categories = {Category.SET, Category.SORTEDSET, Category.LIST, Category.DANGEROUS};
+    Declarer commands = core.commands().group(Group.GENERIC);
+    KeySpec patterns = KeySpec.unknown("", "RO access");
+    commands.add("sort", -2, syntax + " [STORE destination]", "Sorts a list, set or sorted set.", call -> new Sort(call).run(true))
+        .flags(Flag.WRITE, Flag.DENYOOM, Flag.ALL_SHARDS).categoriesInstead(categories)
+        .keys(KeySpec.at(1, "RO access"), patterns, KeySpec.unknown("STORE", "OW update"));
+    commands.add("sort_ro", -2, syntax, "SORT without STORE.", call -> new Sort(call).run(false))
+        .flags(Flag.READONLY, Flag.ALL_SHARDS).categoriesInstead(categories).keys(KeySpec.at(1, "RO access"), patterns);
+  }
+
+  private void run(boolean mayStore) {
+    readOptions(mayStore);
+    Key source = call.open(1, Intent.READ);
+    if (!sorts && source.exists() && source.kind() == Kind.SET && (storeIndex != 0 || call.parent() != null)) {
+      // A set has no order of its own that a replica would share.
+      sorts = true;
+      alphabetical = true;
+      byPattern = null;
+    }
+    List<Slice> elements = sorts ? sorted(elementsOf(source)) : elementsOf(source);
+    if (descending) {
+      Collections.reverse(elements);
+    }
+    int from = Math.clamp(offset, 0, elements.size());
+    int count = limit < 0 ? elements.size() - from : Math.clamp(limit, 0, elements.size() - from);
+    List<@Nullable Slice> results = project(elements.subList(from, from + count));
+    if (storeIndex == 0) {
+      reply(results);
+    } else {
+      store(results);
+    }
+  }
+
+  private void readOptions(boolean mayStore) {
+    for (int index = 2; index < call.argc(); index++) {
+      Slice word = call.arg(index);
+      int following = call.argc() - index - 1;
+      if (word.is("ASC") || word.is("DESC")) {
+        descending = word.is("DESC");
+      } else if (word.is("ALPHA")) {
+        alphabetical = true;
+      } else if (word.is("LIMIT") && following >= 2) {
+        offset = call.longArg(++index);
+        limit = call.longArg(++index);
+      } else if (word.is("STORE") && following >= 1 && mayStore) {
+        storeIndex = ++index;
+      } else if (word.is("BY") && following >= 1) {
+        byPattern = call.arg(++index);
+        sorts &= byPattern.toString().contains("*");
+      } else if (word.is("GET") && following >= 1) {
+        getPatterns.add(call.arg(++index));
+      } else {
+        throw CommandError.syntax();
+      }
+    }
+  }
+
+  private List<Slice> elementsOf(Key source) {
+    List<Slice> elements = new ArrayList<>();
+    if (!source.exists()) {
+      return elements;
+    }
+    switch (source.kind()) {
+      case LIST -> new ListValue(source).forEach(element -> elements.add(copy(element)));
+      case ZSET -> new SortedSet().open(source).forEach((member, score) -> elements.add(copy(member)));
+      case SET -> {
+        SetCursor members = new SetCursor(call.accessor()).open(source);
+        for (members.rewind(); members.next(); ) {
+          elements.add(copy(members.name()));
+        }
+      }
+      default -> throw CommandError.wrongType();
+    }
+    return elements;
+  }
+
+  private List<Slice> sorted(List<Slice> elements) {
+    List<Item> items = new ArrayList<>(elements.size());
+    for (Slice element : elements) {
+      Slice weight = byPattern == null ? element : lookUp(byPattern, element);
+      items.add(new Item(element, alphabetical ? 0 : number(weight), weight));
+    }
+    Comparator<Item> byWeight =
+        alphabetical
+            ? Comparator.comparing(Item::text, Comparator.nullsFirst(Comparator.naturalOrder()))
+            : Comparator.comparingDouble(Item::number);
+    items.sort(byWeight.thenComparing(Item::element));
+    for (int i = 0; i < items.size(); i++) {
+      elements.set(i, items.get(i).element);
+    }
+    return elements;
+  }
+
+  private static double number(@Nullable Slice weight) {
+    double number = weight == null || weight.length() == 0 ? 0 : Doubles.parse(weight);
+    if (Double.isNaN(number)) {
+      throw CommandError.of("One or more scores can't be converted into double");
+    }
+    return number + 0.0; // minus zero sorts as zero
+  }
+
+  private List<@Nullable Slice> project(List<Slice> elements) {
+    List<@Nullable Slice> results = new ArrayList<>();
+    for (Slice element : elements) {
+      if (getPatterns.isEmpty()) {
+        results.add(element);
+      }
+      getPatterns.forEach(pattern -> results.add(lookUp(pattern, element)));
+    }
+    return results;
+  }
+
+  /** What a pattern such as {@code weight_*} or {@code user_*->age} names for an element. */
+  private @Nullable Slice lookUp(Slice patternBytes, Slice element) {
+    String pattern = patternBytes.toString();
+    int star = pattern.indexOf('*');
+    if (star < 0) {
+      return pattern.equals("#") ? element : null;
+    }
+    int arrow = pattern.indexOf("->", star);
+    boolean hasField = arrow >= 0 && arrow + 2 < pattern.length();
+    String name = pattern.substring(0, star) + element + pattern.substring(star + 1, hasField ? arrow : pattern.length());
+    Key key = call.open(0, call.database(), Slice.of(name), Intent.READ);
+    if (!key.exists() || key.kind() != (hasField ? Kind.HASH : Kind.STRING)) {
+      return null;
+    }
+    if (!hasField) {
+      return copy(key.bytes());
+    }
+    return hash.open(key).find(Slice.of(pattern.substring(arrow + 2))) ? copy(hash.value()) : null;
+  }
+
+  private void reply(List<@Nullable Slice> results) {
+    call.reply().array(results.size());
+    for (Slice result : results) {
+      if (result == null) {
+        call.reply().nil();
+      } else {
+        call.reply().bulk(result);
+      }
+    }
+  }
+
+  private void store(List<@Nullable Slice> results) {
+    call.reserve(results.stream().mapToLong(result -> BYTES_PER_STORED_ELEMENT + (result == null ? 0 : result.length())).sum());
+    Key target = call.open(storeIndex, Intent.WRITE);
+    if (!results.isEmpty()) {
+      boolean existed = target.exists();
+      if (existed) {
+        target.delete();
+      }
+      ListValue list = new ListValue(target);
+      results.forEach(result -> list.push(End.RIGHT, result == null ? Slice.of("") : result));
+      if (existed) {
+        target.takeCreated(); // to Valkey, a key that is overwritten is not new
+      }
+      call.changed(target, SORTSTORE);
+    } else if (target.exists()) {
+      call.delete(target);
+    }
+    call.reply().integer(results.size());
+  }
+
+  private static Slice copy(Bytes bytes) {
+    return Slice.of(bytes.toArray());
+  }
+}
