@@ -18,6 +18,7 @@
     <module>mayfly-cache</module>
     <module>mayfly-spring-boot-starter</module>
     <module>mayfly-junit</module>
+    <module>mayfly-frameworks</module>
     <module>mayfly-bench</module>
     <module>examples/shop</module>
   </modules>

@@ -1,4 +1,11 @@
 package dev.mayfly.server.introspect;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -40,6 +47,23 @@ class CommandCommandsTest {
     }
     softly.assertAll();
     assertThat(compared).isGreaterThan(100);
+  }
+
+  @Test
+  void theOnlyCommandsMissingAreThoseThatTheManualLists() throws IOException {
+    try (ServerProcess process = Peer.VALKEY.start();
+        RespClient valkey = RespClient.connect(process.port())) {
+      Set<String> missing = new TreeSet<>();
+      valkey.list("COMMAND", "LIST").forEach(name -> missing.add(name.toString()));
+      Replies.list(server.run("COMMAND LIST")).forEach(missing::remove);
+      missing.removeIf(name -> name.contains("|") && missing.contains(name.substring(0, name.indexOf('|'))));
+      String page = Files.readString(Path.of("../docs/compatibility.md"));
+      String section = page.substring(page.indexOf("## Missing commands"), page.indexOf("## Additions"));
+      List<String> listed =
+          Pattern.compile("`([A-Z_ -]+)`").matcher(section).results()
+              .map(found -> found.group(1).toLowerCase(Locale.ROOT).replace(' ', '|')).toList();
+      assertThat(missing).containsExactlyInAnyOrderElementsOf(listed);
+    }
   }
 
   @Test
