@@ -31,15 +31,21 @@ public final class Budget {
   private static final int TICKS_PER_POLL = 4096;
   private static final int BYTES_PER_TICK = 64;
   private static final int LARGE_BYTES = 1 << 20;
+
+  /** The serial collector gives an empty heap back to the system in this many steps. */
+  private static final int COLLECTIONS_TO_SHRINK = 4;
+
   private static final long UNMEASURED = Long.MAX_VALUE;
 
   private final Runnable hook;
   private final long memoryLimitBytes;
+  private final long initialHeapBytes = Runtime.getRuntime().totalMemory();
   private int fuel;
   private int nesting;
   private int compiledDepth;
   private long heapAtStart;
   private long growthToCollectAt;
+  private boolean refused;
 
   /**
    * @param hook runs periodically on the script's thread, and may end the script by throwing {@link
@@ -85,7 +91,8 @@ public final class Budget {
   }
 
   /** The error that ends a script which needs too much memory. */
-  public static LuaError exhausted() {
+  public LuaError exhausted() {
+    refused = true;
     return LuaError.fatal(LuaString.of("not enough memory"));
   }
 
@@ -95,6 +102,14 @@ public final class Budget {
     compiledDepth = 0;
     heapAtStart = UNMEASURED;
     growthToCollectAt = memoryLimitBytes;
+  }
+
+  /** Lets the heap shrink again after a script that was stopped for its memory. */
+  void finish() {
+    for (int i = 0; refused && i < COLLECTIONS_TO_SHRINK && heapHasSwollen(); i++) {
+      System.gc();
+    }
+    refused = false;
   }
 
   void enterNested() {
@@ -120,6 +135,10 @@ public final class Budget {
 
   void leaveCompiled() {
     compiledDepth--;
+  }
+
+  private boolean heapHasSwollen() {
+    return Runtime.getRuntime().totalMemory() > initialHeapBytes + memoryLimitBytes / 4;
   }
 
   private void poll() {

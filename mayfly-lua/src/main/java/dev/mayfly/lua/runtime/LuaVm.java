@@ -102,8 +102,9 @@ public final class LuaVm {
     } catch (StackOverflowError _) {
       throw LuaError.fatal(LuaString.of("stack overflow"));
     } catch (OutOfMemoryError _) {
-      throw Budget.exhausted();
+      throw budget.exhausted();
     } finally {
+      budget.finish();
       if (!afterRun.isEmpty()) {
         afterRun.forEach(Runnable::run);
         afterRun.clear();

@@ -58,7 +58,7 @@ final class LuaReply extends Reply {
       count = 0;
     }
     if (isAbandoned()) {
-      throw Budget.exhausted();
+      throw budget.exhausted();
     }
     budget.spend(bytes);
     return value;
@@ -195,7 +195,7 @@ final class LuaReply extends Reply {
     LuaTable entries = new LuaTable(elements.length / step);
     for (int i = 0; i < elements.length; i += step) {
       if (elements[i] != null) {
-        entries.set(elements[i], isMap ? elements[i + 1] : Boolean.TRUE);
+        entries.set(elements[i], isMap ? elements[i + 1] : (Object) true);
       }
     }
     return Fields.table(isMap ? Fields.MAP : Fields.SET, entries);

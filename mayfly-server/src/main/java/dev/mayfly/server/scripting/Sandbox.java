@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** The server's one Lua VM, with the globals that scripts see. It is made when first needed. */
 final class Sandbox {
   static final int MAX_SOURCE_BYTES = 4 << 20;
-  private static final long MAX_MEMORY_BYTES = 1 << 30;
+  private static final long MAX_MEMORY_BYTES = 512 << 20;
 
   private final Watchdog watchdog;
   private final LuaVm vm;
@@ -127,9 +127,8 @@ final class Sandbox {
 
   /** Room was made before the locks were taken, unless the script is part of a transaction. */
   private static boolean isOutOfMemory(Call call) {
-    return call.parent() == null || call.session().replaying
-        ? call.isOutOfMemory()
-        : !call.dispatcher().evictor().couldMakeRoom(0);
+    boolean known = call.parent() == null || call.session().replaying;
+    return known ? call.isOutOfMemory() : !call.dispatcher().evictor().couldMakeRoom(0);
   }
 
   private void expose(@Nullable LuaTable keys, @Nullable LuaTable arguments) {
