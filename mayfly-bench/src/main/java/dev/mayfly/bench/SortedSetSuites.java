@@ -23,8 +23,7 @@ final class SortedSetSuites {
       new Throughput("geo", places(10, "-10"), places(1000, "-1k"), places(MILLION, "-1m"));
 
   static final Suite HYPERLOGLOG =
-      new Throughput(
-          "hyperloglog", sketch(10, "-10"), sketch(1000, "-1k"), sketch(MILLION, "-1m"));
+      new Throughput("hyperloglog", sketch(10, "-10"), sketch(1000, "-1k"), sketch(MILLION, "-1m"));
 
   static final Suite MEMORY =
       Suite.of(
@@ -77,7 +76,8 @@ final class SortedSetSuites {
             new Workload("geopos" + suffix, 64, "GEOPOS places p:{n}"),
             new Workload("geodist" + suffix, 64, "GEODIST places p:{n} p:{n}"),
             new Workload("geosearch" + suffix, 4, search + " ASC COUNT 10 WITHDIST"),
-            new Workload("geoadd" + suffix, 64, "GEOADD places " + degrees + " " + degrees + " p:{n}"))
+            new Workload(
+                "geoadd" + suffix, 64, "GEOADD places " + degrees + " " + degrees + " p:{n}"))
         .withSetup(
             trial -> {
               Random random = new Random(size);

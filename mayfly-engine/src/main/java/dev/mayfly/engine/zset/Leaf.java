@@ -10,8 +10,8 @@ import dev.mayfly.engine.record.Storage;
  * The layout of a leaf, and a reusable view of one with a position in it.
  *
  * <pre>
- * leaf:       | parent (4) | marks in use (8) | run |
- * reference:  | leaf (26 bits) | mark (6 bits) |
+ * leaf:       | parent (4) | marks in use (4) | run |
+ * reference:  | leaf (27 bits) | mark (5 bits) |
  * </pre>
  *
  * An entry keeps its mark while it stays in its leaf, so the reference that the index holds is not
@@ -19,15 +19,15 @@ import dev.mayfly.engine.record.Storage;
  * nothing.
  */
 final class Leaf {
-  private static final int MARK_BITS = 6;
+  private static final int MARK_BITS = 5;
   static final int MAX_ENTRIES = 1 << MARK_BITS;
 
   private static final int MARKS_IN_USE = Branches.PARENT + Integer.BYTES;
-  private static final int RUN = MARKS_IN_USE + Long.BYTES;
+  private static final int RUN = MARKS_IN_USE + Integer.BYTES;
   static final int MAX_RUN_BYTES = Blocks.MAX_BYTES - RUN;
 
   /** Blocks grow and shrink in such steps, so that few changes copy the leaf. */
-  private static final int STEP_BYTES = 256;
+  private static final int STEP_BYTES = 128;
 
   static final int LINE_BYTES = 64;
 
@@ -43,16 +43,16 @@ final class Leaf {
       blocks.free(leaf);
       throw new MemoryExhaustedException("A shard has too many blocks for a sorted set");
     }
-    blocks.putLong(leaf, MARKS_IN_USE, 0);
+    blocks.putInt(leaf, MARKS_IN_USE, 0);
     Run.format(blocks.open(leaf, new Span()), RUN);
     return leaf;
   }
 
   /** Queues the lines in which {@link #standOn} will look for a reference. */
   static void prefetchHead(Blocks blocks, int ref, Toucher toucher) {
-    for (int offset = 0; offset < STEP_BYTES - LINE_BYTES + 1; offset += LINE_BYTES) {
-      toucher.addBlock(blocks, leafOf(ref), offset);
-    }
+    toucher.addBlock(blocks, leafOf(ref), 0);
+    toucher.addBlock(blocks, leafOf(ref), LINE_BYTES);
+    toucher.addBlock(blocks, leafOf(ref), STEP_BYTES - Blocks.OVERHEAD_BYTES - 1);
   }
 
   /** Queues the entry of a reference, once its head is in the cache. */
@@ -101,17 +101,17 @@ final class Leaf {
   }
 
   int takeMark() {
-    long inUse = block.getLong(MARKS_IN_USE);
-    int mark = Long.numberOfTrailingZeros(~inUse);
-    block.putLong(MARKS_IN_USE, inUse | 1L << mark);
+    int inUse = block.getInt(MARKS_IN_USE);
+    int mark = Integer.numberOfTrailingZeros(~inUse);
+    block.putInt(MARKS_IN_USE, inUse | (1 << mark));
     return mark;
   }
 
   void releaseMarks(int from, int entries) {
-    long inUse = block.getLong(MARKS_IN_USE);
+    int inUse = block.getInt(MARKS_IN_USE);
     for (int i = from; i < from + entries; i++) {
-      inUse &= ~(1L << run.mark(i));
+      inUse &= ~(1 << run.mark(i));
     }
-    block.putLong(MARKS_IN_USE, inUse);
+    block.putInt(MARKS_IN_USE, inUse);
   }
 }

@@ -24,7 +24,9 @@ final class MemberIndex implements Resolver {
   private @Nullable Storage storage;
   private int table;
   private long foundSlot;
-  private boolean dismantling;
+
+  /** Whether the set is too large to stay in the processor's cache. */
+  private boolean cold;
 
   /** References whose leaves the index has prefetched, so that their entries can be next. */
   private int[] announced = {};
@@ -36,7 +38,8 @@ final class MemberIndex implements Resolver {
     this.toucher = toucher;
   }
 
-  void open(Storage storage, int table) {
+  void open(Storage storage, int table, boolean cold) {
+    this.cold = cold;
     this.storage = storage;
     this.table = table;
   }
@@ -93,10 +96,8 @@ final class MemberIndex implements Resolver {
 
   /** Frees a part of the table, and says whether all of it is gone. */
   boolean dismantle() {
-    dismantling = true;
-    boolean gone = index().dismantle(table, this, ref -> {});
-    dismantling = false;
-    return gone;
+    cold = false; // the entries will not be read
+    return index().dismantle(table, this, ref -> {});
   }
 
   @Override
@@ -119,7 +120,7 @@ final class MemberIndex implements Resolver {
 
   @Override
   public void prefetch(int ref, Toucher toucher) {
-    if (dismantling) {
+    if (!cold) {
       return;
     }
     if (announcedCount == announced.length) {
@@ -140,7 +141,9 @@ final class MemberIndex implements Resolver {
   private void prefetchBuckets(Leaf leaf, int from, int entries) {
     for (int i = 0; i < entries; i++) {
       hashes[i] = leaf.run.hash(from + i);
-      index().prefetch(index().home(table, hashes[i]), toucher);
+      if (cold) {
+        index().prefetch(index().home(table, hashes[i]), toucher);
+      }
     }
     toucher.touch();
   }

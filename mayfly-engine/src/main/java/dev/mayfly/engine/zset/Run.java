@@ -159,8 +159,11 @@ final class Run {
   }
 
   int countBefore(Bound bound) {
+    if (count == 0 || bound.follows(this, count - 1)) {
+      return count; // results and timelines grow at their end
+    }
     int low = 0;
-    int high = count;
+    int high = count - 1;
     while (low < high) {
       int middle = (low + high) >>> 1;
       if (bound.follows(this, middle)) {
@@ -249,7 +252,9 @@ final class Run {
   }
 
   private void move(int from, int to, int distance) {
-    span.write(from + distance, span, from, to - from);
+    if (to > from) {
+      span.write(from + distance, span, from, to - from);
+    }
   }
 
   private void shiftEnds(int position, int distance) {

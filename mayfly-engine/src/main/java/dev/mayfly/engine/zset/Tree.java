@@ -82,7 +82,7 @@ final class Tree {
   Tree open(Storage storage, int head) {
     this.storage = storage;
     this.head = head;
-    members.open(storage, table(storage, head));
+    members.open(storage, table(storage, head), isCold(storage.blocks, head));
     return this;
   }
 
@@ -144,6 +144,9 @@ final class Tree {
   void insert(Slice member, double score) {
     long before = blocks().allocatedBytes();
     members.add(member, addEntry(member, score));
+    if (size() == COLD_SIZE) {
+      open(storage(), head);
+    }
     settle(before);
   }
 

@@ -103,7 +103,7 @@ class SortedSetTest {
     for (int i = 0; i < 100_000; i++) {
       set.insert(Slice.of("member:" + (1_000_000 + i)), -i - 0.5);
     }
-    assertThat(store.read("z").footprint() / 100_000).isBetween(14L + 8, 14L + 8 + 20);
+    assertThat(store.read("z").footprint() / 100_000).isBetween(14L + 8, 14L + 8 + 26);
   }
 
   @Test

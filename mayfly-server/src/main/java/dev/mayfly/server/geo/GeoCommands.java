@@ -40,34 +40,92 @@ public final class GeoCommands {
 
   public static void install(Core core) {
     Declarer commands = core.commands().group(Group.GEO);
-    commands.add("geoadd", -5, "key [NX|XX] [CH] longitude latitude member [longitude latitude member ...]",
-            "Adds or moves places.", GeoCommands::add)
-        .flags(WRITE, DENYOOM).key("RW update").members(4, 3);
-    commands.add("geopos", -2, "key [member ...]", "Gives the coordinates of places.", GeoCommands::positions)
-        .flags(READONLY).key("RO access").members(2, 1);
-    commands.add("geohash", -2, "key [member ...]", "Gives the geohashes of places.", GeoCommands::hashes)
-        .flags(READONLY).key("RO access").members(2, 1);
-    commands.add("geodist", -4, "key member member [M|KM|FT|MI]", "Measures between two places.", GeoCommands::distance)
-        .flags(READONLY, BRIEF).key("RO access").members(2, 1);
-    commands.add("geosearch", -7, "key" + AREA + ORDER + DETAILS, "Lists the places in a circle, box or polygon.",
+    commands
+        .add(
+            "geoadd",
+            -5,
+            "key [NX|XX] [CH] longitude latitude member [longitude latitude member ...]",
+            "Adds or moves places.",
+            GeoCommands::add)
+        .flags(WRITE, DENYOOM)
+        .key("RW update")
+        .members(4, 3);
+    commands
+        .add(
+            "geopos",
+            -2,
+            "key [member ...]",
+            "Gives the coordinates of places.",
+            GeoCommands::positions)
+        .flags(READONLY)
+        .key("RO access")
+        .members(2, 1);
+    commands
+        .add(
+            "geohash",
+            -2,
+            "key [member ...]",
+            "Gives the geohashes of places.",
+            GeoCommands::hashes)
+        .flags(READONLY)
+        .key("RO access")
+        .members(2, 1);
+    commands
+        .add(
+            "geodist",
+            -4,
+            "key member member [M|KM|FT|MI]",
+            "Measures between two places.",
+            GeoCommands::distance)
+        .flags(READONLY, BRIEF)
+        .key("RO access")
+        .members(2, 1);
+    commands
+        .add(
+            "geosearch",
+            -7,
+            "key" + AREA + ORDER + DETAILS,
+            "Lists the places in a circle, box or polygon.",
             call -> search(call, Form.SEARCH))
-        .flags(READONLY).key("RO access");
-    commands.add("geosearchstore", -8, "destination source" + AREA + ORDER + " [STOREDIST]",
-            "Stores the places in a circle, box or polygon.", call -> search(call, Form.SEARCH_STORE))
-        .flags(WRITE, DENYOOM).keys(KeySpec.at(1, "OW update"), KeySpec.at(2, "RO access"));
+        .flags(READONLY)
+        .key("RO access");
+    commands
+        .add(
+            "geosearchstore",
+            -8,
+            "destination source" + AREA + ORDER + " [STOREDIST]",
+            "Stores the places in a circle, box or polygon.",
+            call -> search(call, Form.SEARCH_STORE))
+        .flags(WRITE, DENYOOM)
+        .keys(KeySpec.at(1, "OW update"), KeySpec.at(2, "RO access"));
     declareRadius(commands, "georadius", 6, "longitude latitude", Form.RADIUS);
     declareRadius(commands, "georadiusbymember", 5, "member", Form.RADIUS_BY_MEMBER);
   }
 
-  private static void declareRadius(Declarer commands, String name, int words, String center, Form form) {
+  private static void declareRadius(
+      Declarer commands, String name, int words, String center, Form form) {
     String syntax = "key " + center + " radius" + UNIT + ORDER + DETAILS;
-    commands.add(name, -words, syntax + " [STORE key|STOREDIST key]", "Lists or stores the places in a circle.",
+    commands
+        .add(
+            name,
+            -words,
+            syntax + " [STORE key|STOREDIST key]",
+            "Lists or stores the places in a circle.",
             call -> search(call, form))
         .flags(WRITE, DENYOOM)
-        .keys(KeySpec.at(1, "RO access"), KeySpec.after("STORE", words, "OW update"),
+        .keys(
+            KeySpec.at(1, "RO access"),
+            KeySpec.after("STORE", words, "OW update"),
             KeySpec.after("STOREDIST", words, "OW update"));
-    commands.add(name + "_ro", -words, syntax, "Lists the places in a circle.", call -> search(call, form))
-        .flags(READONLY).key("RO access");
+    commands
+        .add(
+            name + "_ro",
+            -words,
+            syntax,
+            "Lists the places in a circle.",
+            call -> search(call, form))
+        .flags(READONLY)
+        .key("RO access");
   }
 
   private static void add(Call call) {
@@ -124,7 +182,11 @@ public final class GeoCommands {
     }
     double to = set.score();
     double meters =
-        Earth.meters(GeoHash.longitude(from), GeoHash.latitude(from), GeoHash.longitude(to), GeoHash.latitude(to));
+        Earth.meters(
+            GeoHash.longitude(from),
+            GeoHash.latitude(from),
+            GeoHash.longitude(to),
+            GeoHash.latitude(to));
     GeoText.of(call).distance(call.reply(), meters / metersPerUnit);
   }
 
@@ -151,7 +213,8 @@ public final class GeoCommands {
   private static void list(Call call, GeoQuery query, GeoSearch hits, SortedSet set) {
     Reply reply = call.reply();
     GeoText text = GeoText.of(call);
-    int details = (query.withDistance ? 1 : 0) + (query.withHash ? 1 : 0) + (query.withPosition ? 1 : 0);
+    int details =
+        (query.withDistance ? 1 : 0) + (query.withHash ? 1 : 0) + (query.withPosition ? 1 : 0);
     reply.array(hits.count());
     for (int hit = 0; hit < hits.count(); hit++) {
       set.seek(hits.rank(hit));

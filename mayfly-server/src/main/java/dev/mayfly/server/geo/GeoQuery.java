@@ -121,7 +121,9 @@ final class GeoQuery {
       }
     } else if (form == Form.SEARCH_STORE && word.is("STOREDIST")) {
       storesDistance = true;
-    } else if (!form.namesItsArea() && call.command().has(Flag.WRITE) && has(1)
+    } else if (!form.namesItsArea()
+        && call.command().has(Flag.WRITE)
+        && has(1)
         && (word.is("STORE") || word.is("STOREDIST"))) {
       storesDistance = word.is("STOREDIST");
       destination = at++;
@@ -141,7 +143,10 @@ final class GeoQuery {
       readRadius();
     } else if (word.is("BYBOX") && has(3) && mayBecome(Shape.BOX)) {
       readBox();
-    } else if (word.is("BYPOLYGON") && has(2) && mayBecome(Shape.POLYGON) && center == Center.NONE) {
+    } else if (word.is("BYPOLYGON")
+        && has(2)
+        && mayBecome(Shape.POLYGON)
+        && center == Center.NONE) {
       readPolygon();
     } else {
       return false;
@@ -155,12 +160,15 @@ final class GeoQuery {
           (form == Form.SEARCH_STORE ? "GEOSEARCHSTORE" : "STORE option in GEORADIUS")
               + " is not compatible with WITHDIST, WITHHASH and WITHCOORD options");
     } else if (form.namesItsArea() && center == Center.NONE && shape != Shape.POLYGON) {
-      throw CommandError.of("exactly one of FROMMEMBER or FROMLONLAT can be specified for " + call.arg(0));
+      throw CommandError.of(
+          "exactly one of FROMMEMBER or FROMLONLAT can be specified for " + call.arg(0));
     } else if (form.namesItsArea() && shape == Shape.NONE) {
-      throw CommandError.of("exactly one of BYRADIUS, BYBOX and BYPOLYGON can be specified for " + call.arg(0));
+      throw CommandError.of(
+          "exactly one of BYRADIUS, BYBOX and BYPOLYGON can be specified for " + call.arg(0));
     } else if (any && count == 0) {
       throw CommandError.of("the ANY argument requires COUNT argument");
-    } else if (destination > 1 && !call.command().keysOf(call.args()).contains(call.arg(destination))) {
+    } else if (destination > 1
+        && !call.command().keysOf(call.args()).contains(call.arg(destination))) {
       // Only the key after the first STORE or STOREDIST has been locked and authorized.
       throw CommandError.syntax();
     }
@@ -209,7 +217,9 @@ final class GeoQuery {
 
   private void readPolygon() {
     shape = Shape.POLYGON;
-    int corners = (int) call.longArg(at++, Integer.MIN_VALUE, Integer.MAX_VALUE, "invalid number of vertices");
+    int corners =
+        (int)
+            call.longArg(at++, Integer.MIN_VALUE, Integer.MAX_VALUE, "invalid number of vertices");
     if (corners < 3 || !has(2L * corners)) {
       throw CommandError.of("GEOSEARCH BYPOLYGON must have at least 3 vertices");
     }

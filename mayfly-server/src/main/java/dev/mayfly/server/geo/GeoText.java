@@ -32,7 +32,8 @@ final class GeoText {
 
   static void requireValid(double longitude, double latitude) {
     if (!GeoHash.isValid(longitude, latitude)) {
-      throw CommandError.of("invalid longitude,latitude pair " + echo(longitude) + "," + echo(latitude));
+      throw CommandError.of(
+          "invalid longitude,latitude pair " + echo(longitude) + "," + echo(latitude));
     }
   }
 
@@ -52,7 +53,9 @@ final class GeoText {
   /** Four decimals, as a string in both protocols. */
   void distance(Reply reply, double distance) {
     long scaled = (long) Math.rint(distance * DISTANCE_SCALE);
-    int end = Doubles.writeFixed(scaled / DISTANCE_SCALE, scaled % DISTANCE_SCALE, DISTANCE_SCALE, digits, 0);
+    int end =
+        Doubles.writeFixed(
+            scaled / DISTANCE_SCALE, scaled % DISTANCE_SCALE, DISTANCE_SCALE, digits, 0);
     reply.bulk(text.set(digits, 0, end));
   }
 

@@ -30,7 +30,10 @@ import dev.mayfly.server.core.Local;
 /** Counts distinct elements in sketches of at most 12 KB. */
 public final class HyperLogLogCommands {
   public static final Setting<Long> MAX_SPARSE_BYTES =
-      Setting.of("hll-sparse-max-bytes", Types.size(0, Long.MAX_VALUE), 3000L,
+      Setting.of(
+          "hll-sparse-max-bytes",
+          Types.size(0, Long.MAX_VALUE),
+          3000L,
           "The size past which a HyperLogLog takes its dense form of 12 KB, which is faster to add to.");
 
   private static final Local<HyperLogLog> SKETCHES = new Local<>(_ -> new HyperLogLog());
@@ -48,15 +51,49 @@ public final class HyperLogLogCommands {
 
   public static void install(Core core) {
     Declarer commands = core.commands().group(Group.HYPERLOGLOG);
-    commands.add("pfadd", -2, "key [element ...]", "Adds elements to a HyperLogLog.", handler(HyperLogLogCommands::add))
-        .flags(WRITE, DENYOOM, FAST).key("RW insert");
-    commands.add("pfcount", -2, "key [key ...]", "Estimates how many distinct elements were added.", handler(HyperLogLogCommands::count))
-        .flags(READONLY, MAY_REPLICATE).keys(KeySpec.range(1, -1, 1, "RW access"));
-    commands.add("pfmerge", -2, "destination [source ...]", "Merges HyperLogLogs into one.", handler(HyperLogLogCommands::merge))
-        .flags(WRITE, DENYOOM).keys(KeySpec.at(1, "RW access insert"), KeySpec.range(2, -1, 1, "RO access"));
-    commands.add("pfdebug", 3, "GETREG|DECODE|ENCODING|TODENSE key", "Shows a HyperLogLog's registers or form.", handler(HyperLogLogCommands::debug))
-        .flags(WRITE, DENYOOM, ADMIN).keys(KeySpec.at(2, "RW access"));
-    commands.add("pfselftest", 1, "", "Checks the estimates of a trial HyperLogLog.", handler(HyperLogLogCommands::selfTest))
+    commands
+        .add(
+            "pfadd",
+            -2,
+            "key [element ...]",
+            "Adds elements to a HyperLogLog.",
+            handler(HyperLogLogCommands::add))
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW insert");
+    commands
+        .add(
+            "pfcount",
+            -2,
+            "key [key ...]",
+            "Estimates how many distinct elements were added.",
+            handler(HyperLogLogCommands::count))
+        .flags(READONLY, MAY_REPLICATE)
+        .keys(KeySpec.range(1, -1, 1, "RW access"));
+    commands
+        .add(
+            "pfmerge",
+            -2,
+            "destination [source ...]",
+            "Merges HyperLogLogs into one.",
+            handler(HyperLogLogCommands::merge))
+        .flags(WRITE, DENYOOM)
+        .keys(KeySpec.at(1, "RW access insert"), KeySpec.range(2, -1, 1, "RO access"));
+    commands
+        .add(
+            "pfdebug",
+            3,
+            "GETREG|DECODE|ENCODING|TODENSE key",
+            "Shows a HyperLogLog's registers or form.",
+            handler(HyperLogLogCommands::debug))
+        .flags(WRITE, DENYOOM, ADMIN)
+        .keys(KeySpec.at(2, "RW access"));
+    commands
+        .add(
+            "pfselftest",
+            1,
+            "",
+            "Checks the estimates of a trial HyperLogLog.",
+            handler(HyperLogLogCommands::selfTest))
         .flags(ADMIN, ALL_SHARDS);
   }
 

@@ -8,7 +8,8 @@ import java.util.stream.DoubleStream;
 
 /** Doubles as Valkey reads and writes them. */
 public final class Doubles {
-  static final Pattern DECIMAL = Pattern.compile("[+-]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+\\d++)?+");
+  static final Pattern DECIMAL =
+      Pattern.compile("[+-]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+\\d++)?+");
   static final Pattern HEXADECIMAL =
       Pattern.compile("(?i)[+-]?+0x(?:[0-9a-f]++\\.?+[0-9a-f]*+|\\.[0-9a-f]++)(?:p[+-]?+\\d++)?+");
   static final Pattern INFINITE = Pattern.compile("(?i)[+-]?inf(?:inity)?");
@@ -76,7 +77,9 @@ public final class Doubles {
   /** As {@link #parse}, for the arguments that Valkey also takes in hexadecimal. */
   public static double parseInAnyBase(Slice text) {
     double number = parse(text);
-    return Double.isNaN(number) && HEXADECIMAL.matcher(text.toString()).matches() ? parseHexadecimal(text.toString()) : number;
+    return Double.isNaN(number) && HEXADECIMAL.matcher(text.toString()).matches()
+        ? parseHexadecimal(text.toString())
+        : number;
   }
 
   /** Puts {@link #format} at the start of {@code target}, and returns its length. */
@@ -127,7 +130,9 @@ public final class Doubles {
     if (scale <= 0 ? exponent < digits + 7 : scale < 7 || Math.abs(exponent) < 4) {
       return shortest.toPlainString();
     }
-    return shortest.scaleByPowerOfTen(-exponent).toPlainString() + (exponent < 0 ? "e" : "e+") + exponent;
+    return shortest.scaleByPowerOfTen(-exponent).toPlainString()
+        + (exponent < 0 ? "e" : "e+")
+        + exponent;
   }
 
   /** Whether the number is written as the long that it equals. */
@@ -148,7 +153,8 @@ public final class Doubles {
   }
 
   static double parseHexadecimal(String text) {
-    double number = Double.parseDouble(text.contains("p") || text.contains("P") ? text : text + "p0");
+    double number =
+        Double.parseDouble(text.contains("p") || text.contains("P") ? text : text + "p0");
     return Double.isInfinite(number) ? Double.NaN : number;
   }
 }

@@ -14,7 +14,8 @@ import dev.mayfly.server.zset.Combination.Use;
 /** Unions, intersections and differences of sorted and plain sets. */
 final class AlgebraCommands {
   private static final String KEYS = "numkeys key [key ...]";
-  private static final String WEIGHTED = KEYS + " [WEIGHTS weight [weight ...]] [AGGREGATE SUM|MIN|MAX]";
+  private static final String WEIGHTED =
+      KEYS + " [WEIGHTS weight [weight ...]] [AGGREGATE SUM|MIN|MAX]";
 
   private AlgebraCommands() {}
 
@@ -22,23 +23,46 @@ final class AlgebraCommands {
     declarePair(commands, "zunion", WEIGHTED, "the members of any set", Operation.UNION);
     declarePair(commands, "zinter", WEIGHTED, "the members that all sets share", Operation.INTER);
     declarePair(commands, "zdiff", KEYS, "the members that only the first set has", Operation.DIFF);
-    commands.add("zintercard", -3, KEYS + " [LIMIT limit]", "Counts the members that all sets share.", AlgebraCommands::count)
-        .flags(READONLY).keys(KeySpec.counted(1, 1, "RO access"));
+    commands
+        .add(
+            "zintercard",
+            -3,
+            KEYS + " [LIMIT limit]",
+            "Counts the members that all sets share.",
+            AlgebraCommands::count)
+        .flags(READONLY)
+        .keys(KeySpec.counted(1, 1, "RO access"));
   }
 
-  private static void declarePair(Declarer commands, String name, String syntax, String what, Operation operation) {
-    commands.add(name, -3, syntax + " [WITHSCORES]", "Lists " + what + ".", call -> list(call, operation))
-        .flags(READONLY).keys(KeySpec.counted(1, 1, "RO access"));
+  private static void declarePair(
+      Declarer commands, String name, String syntax, String what, Operation operation) {
+    commands
+        .add(
+            name,
+            -3,
+            syntax + " [WITHSCORES]",
+            "Lists " + what + ".",
+            call -> list(call, operation))
+        .flags(READONLY)
+        .keys(KeySpec.counted(1, 1, "RO access"));
     Event event = new Event('z', name + "store");
-    commands.add(event.name(), -4, "destination " + syntax, "Stores " + what + ".", call -> store(call, operation, event))
-        .flags(WRITE, DENYOOM).keys(KeySpec.at(1, "OW update"), KeySpec.counted(2, 1, "RO access"));
+    commands
+        .add(
+            event.name(),
+            -4,
+            "destination " + syntax,
+            "Stores " + what + ".",
+            call -> store(call, operation, event))
+        .flags(WRITE, DENYOOM)
+        .keys(KeySpec.at(1, "OW update"), KeySpec.counted(2, 1, "RO access"));
   }
 
   private static void list(Call call, Operation operation) {
     Combination combination = new Combination(call, operation, Use.LIST);
     try (Result result = Result.beside(call, 2)) {
       combination.fill(result.set());
-      Listing.of(call.reply(), combination.withScores()).range(call.reply(), result.set(), 0, result.set().size(), false);
+      Listing.of(call.reply(), combination.withScores())
+          .range(call.reply(), result.set(), 0, result.set().size(), false);
     }
   }
 

@@ -24,11 +24,24 @@ final class BrowseCommands {
   private BrowseCommands() {}
 
   static void declare(Declarer commands) {
-    commands.add("zscan", -3, "key cursor [MATCH pattern] [COUNT count] [NOSCORES]", "Lists the members a few at a time.",
+    commands
+        .add(
+            "zscan",
+            -3,
+            "key cursor [MATCH pattern] [COUNT count] [NOSCORES]",
+            "Lists the members a few at a time.",
             call -> new Scan(call).run())
-        .flags(READONLY).key("RO access");
-    commands.add("zrandmember", -2, "key [count [WITHSCORES]]", "Gives random members.", BrowseCommands::random)
-        .flags(READONLY).key("RO access");
+        .flags(READONLY)
+        .key("RO access");
+    commands
+        .add(
+            "zrandmember",
+            -2,
+            "key [count [WITHSCORES]]",
+            "Gives random members.",
+            BrowseCommands::random)
+        .flags(READONLY)
+        .key("RO access");
   }
 
   private static final class Scan {
@@ -44,7 +57,8 @@ final class BrowseCommands {
     void run() {
       long position = ScanOptions.cursor(call, 2);
       SortedSet set = Workspace.read(call, 1);
-      ScanOptions options = new ScanOptions(call, set.size() == 0 ? call.argc() : 3, this::readOption);
+      ScanOptions options =
+          new ScanOptions(call, set.size() == 0 ? call.argc() : 3, this::readOption);
       position = Long.compareUnsigned(position, Walker.END) < 0 ? position : Walker.END - 1;
       while (position < Walker.END && visited < options.count()) {
         position = set.scan(position, (member, score) -> visit(options, member, score));

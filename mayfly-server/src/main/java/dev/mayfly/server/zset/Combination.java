@@ -74,7 +74,8 @@ final class Combination {
     int first = use == Use.STORE ? 3 : 2;
     long keys = call.longArg(first - 1);
     if (keys < 1) {
-      throw CommandError.of("at least 1 input key is needed for '" + call.command().name() + "' command");
+      throw CommandError.of(
+          "at least 1 input key is needed for '" + call.command().name() + "' command");
     } else if (keys > call.argc() - first) {
       throw CommandError.syntax();
     }
@@ -99,7 +100,8 @@ final class Combination {
     for (int i = 0; i < (operation == Operation.UNION ? sources.length : 1); i++) {
       Key key = sources[i].key;
       if (key.exists()) {
-        bytes += key.footprint() + (key.kind() == Kind.SET ? (long) sources[i].size * ENTRY_BYTES : 0);
+        bytes +=
+            key.footprint() + (key.kind() == Kind.SET ? (long) sources[i].size * ENTRY_BYTES : 0);
       }
     }
     return bytes;

@@ -21,23 +21,80 @@ final class MemberCommands {
   private MemberCommands() {}
 
   static void declare(Declarer commands) {
-    commands.add("zadd", -4, "key [NX|XX] [GT|LT] [CH] [INCR] score member [score member ...]",
-            "Adds members or changes their scores.", call -> add(call, false))
-        .flags(WRITE, DENYOOM, FAST).key("RW update").scoredMembers();
-    commands.add("zincrby", 4, "key increment member", "Adds to a member's score.", call -> add(call, true))
-        .flags(WRITE, DENYOOM, FAST).key("RW access update").members(3, 1);
-    commands.add("zrem", -3, "key member [member ...]", "Removes members.", MemberCommands::remove)
-        .flags(WRITE, FAST).key("RW delete").members(2, 1);
-    commands.add("zcard", 2, "key", "Counts the members.", call -> call.reply().integer(Workspace.read(call, 1).size()))
-        .flags(READONLY, FAST).key("RO");
-    commands.add("zscore", 3, "key member", "Gives a member's score.", call -> score(call, Workspace.read(call, 1), 2))
-        .flags(READONLY, FAST).key("RO access").members(2, 1);
-    commands.add("zmscore", -3, "key member [member ...]", "Gives several members' scores.", MemberCommands::scores)
-        .flags(READONLY, FAST).key("RO access").members(2, 1);
-    commands.add("zrank", -3, "key member [WITHSCORE]", "Counts the members below one.", call -> rank(call, false))
-        .flags(READONLY, FAST).key("RO access").members(2, 2);
-    commands.add("zrevrank", -3, "key member [WITHSCORE]", "Counts the members above one.", call -> rank(call, true))
-        .flags(READONLY, FAST).key("RO access").members(2, 2);
+    commands
+        .add(
+            "zadd",
+            -4,
+            "key [NX|XX] [GT|LT] [CH] [INCR] score member [score member ...]",
+            "Adds members or changes their scores.",
+            call -> add(call, false))
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW update")
+        .scoredMembers();
+    commands
+        .add(
+            "zincrby",
+            4,
+            "key increment member",
+            "Adds to a member's score.",
+            call -> add(call, true))
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW access update")
+        .members(3, 1);
+    commands
+        .add("zrem", -3, "key member [member ...]", "Removes members.", MemberCommands::remove)
+        .flags(WRITE, FAST)
+        .key("RW delete")
+        .members(2, 1);
+    commands
+        .add(
+            "zcard",
+            2,
+            "key",
+            "Counts the members.",
+            call -> call.reply().integer(Workspace.read(call, 1).size()))
+        .flags(READONLY, FAST)
+        .key("RO");
+    commands
+        .add(
+            "zscore",
+            3,
+            "key member",
+            "Gives a member's score.",
+            call -> score(call, Workspace.read(call, 1), 2))
+        .flags(READONLY, FAST)
+        .key("RO access")
+        .members(2, 1);
+    commands
+        .add(
+            "zmscore",
+            -3,
+            "key member [member ...]",
+            "Gives several members' scores.",
+            MemberCommands::scores)
+        .flags(READONLY, FAST)
+        .key("RO access")
+        .members(2, 1);
+    commands
+        .add(
+            "zrank",
+            -3,
+            "key member [WITHSCORE]",
+            "Counts the members below one.",
+            call -> rank(call, false))
+        .flags(READONLY, FAST)
+        .key("RO access")
+        .members(2, 2);
+    commands
+        .add(
+            "zrevrank",
+            -3,
+            "key member [WITHSCORE]",
+            "Counts the members above one.",
+            call -> rank(call, true))
+        .flags(READONLY, FAST)
+        .key("RO access")
+        .members(2, 2);
   }
 
   /** Reports a removal, and the end of the key if that took its last member. */

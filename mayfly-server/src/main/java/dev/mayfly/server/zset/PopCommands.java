@@ -39,17 +39,43 @@ final class PopCommands {
 
   static void declare(Declarer commands) {
     for (End end : End.values()) {
-      commands.add(end.command, -2, "key [count]", "Takes the " + end.adjective + " members.", call -> pop(call, end))
-          .flags(WRITE, FAST).key(TAKES);
-      commands.add("b" + end.command, -3, "key [key ...] timeout",
-              "Takes the " + end.adjective + " member, or waits for one.", call -> blockingPop(call, end))
-          .flags(WRITE, BLOCKING, FAST).keys(KeySpec.range(1, -2, 1, TAKES));
+      commands
+          .add(
+              end.command,
+              -2,
+              "key [count]",
+              "Takes the " + end.adjective + " members.",
+              call -> pop(call, end))
+          .flags(WRITE, FAST)
+          .key(TAKES);
+      commands
+          .add(
+              "b" + end.command,
+              -3,
+              "key [key ...] timeout",
+              "Takes the " + end.adjective + " member, or waits for one.",
+              call -> blockingPop(call, end))
+          .flags(WRITE, BLOCKING, FAST)
+          .keys(KeySpec.range(1, -2, 1, TAKES));
     }
-    commands.add("zmpop", -4, MULTI_POP, "Takes members from the first set that has any.", call -> multiPop(call, false))
-        .flags(WRITE).keys(KeySpec.counted(1, 1, TAKES));
-    commands.add("bzmpop", -5, "timeout " + MULTI_POP,
-            "Takes members from the first set that has any, or waits for some.", call -> multiPop(call, true))
-        .flags(WRITE, BLOCKING).keys(KeySpec.counted(2, 1, TAKES));
+    commands
+        .add(
+            "zmpop",
+            -4,
+            MULTI_POP,
+            "Takes members from the first set that has any.",
+            call -> multiPop(call, false))
+        .flags(WRITE)
+        .keys(KeySpec.counted(1, 1, TAKES));
+    commands
+        .add(
+            "bzmpop",
+            -5,
+            "timeout " + MULTI_POP,
+            "Takes members from the first set that has any, or waits for some.",
+            call -> multiPop(call, true))
+        .flags(WRITE, BLOCKING)
+        .keys(KeySpec.counted(2, 1, TAKES));
   }
 
   private static void pop(Call call, End end) {
@@ -57,8 +83,14 @@ final class PopCommands {
       throw CommandError.syntax();
     }
     boolean counted = call.argc() == 3;
-    long count = counted ? call.longArg(2, 0, Long.MAX_VALUE, "value is out of range, must be positive") : 1;
-    take(call, call.write(1, Kind.ZSET), end, count, counted ? Listing.of(call.reply(), true) : Listing.FLAT);
+    long count =
+        counted ? call.longArg(2, 0, Long.MAX_VALUE, "value is out of range, must be positive") : 1;
+    take(
+        call,
+        call.write(1, Kind.ZSET),
+        end,
+        count,
+        counted ? Listing.of(call.reply(), true) : Listing.FLAT);
   }
 
   private static void blockingPop(Call call, End end) {

@@ -46,7 +46,9 @@ final class Range {
       if (by == By.SCORE) {
         return set.countBelow(score, upper != exclusive);
       }
-      return infinity == 0 ? set.countBelow(text, upper != exclusive) : infinity < 0 ? 0 : set.size();
+      return infinity == 0
+          ? set.countBelow(text, upper != exclusive)
+          : infinity < 0 ? 0 : set.size();
     }
 
     private void skip(Slice word, int bytes) {

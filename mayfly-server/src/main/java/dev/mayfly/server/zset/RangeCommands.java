@@ -26,12 +26,24 @@ final class RangeCommands {
 
   static void declare(Declarer commands) {
     String options = " [BYSCORE|BYLEX] [REV]" + LIMIT;
-    commands.add("zrange", -4, "key start stop" + options + " [WITHSCORES]",
-            "Lists a range by rank, score or member.", call -> query(call, 1, null, false))
-        .flags(READONLY).key("RO access");
-    commands.add("zrangestore", -5, "destination source start stop" + options,
-            "Stores a range as another sorted set.", call -> query(call, 2, null, false))
-        .flags(WRITE, DENYOOM).keys(KeySpec.at(1, "OW update"), KeySpec.at(2, "RO access"));
+    commands
+        .add(
+            "zrange",
+            -4,
+            "key start stop" + options + " [WITHSCORES]",
+            "Lists a range by rank, score or member.",
+            call -> query(call, 1, null, false))
+        .flags(READONLY)
+        .key("RO access");
+    commands
+        .add(
+            "zrangestore",
+            -5,
+            "destination source start stop" + options,
+            "Stores a range as another sorted set.",
+            call -> query(call, 2, null, false))
+        .flags(WRITE, DENYOOM)
+        .keys(KeySpec.at(1, "OW update"), KeySpec.at(2, "RO access"));
     declareQuery(commands, "zrevrange", "start stop [WITHSCORES]", By.RANK, true);
     declareQuery(commands, "zrangebyscore", "min max [WITHSCORES]" + LIMIT, By.SCORE, false);
     declareQuery(commands, "zrevrangebyscore", "max min [WITHSCORES]" + LIMIT, By.SCORE, true);
@@ -44,21 +56,28 @@ final class RangeCommands {
     declareRemoval(commands, "zremrangebylex", "key min max", By.LEX);
   }
 
-  private static void declareQuery(Declarer commands, String name, String syntax, By by, boolean reversed) {
+  private static void declareQuery(
+      Declarer commands, String name, String syntax, By by, boolean reversed) {
     String summary = "Lists " + describe(by) + (reversed ? ", from the top." : ".");
-    commands.add(name, -4, "key " + syntax, summary, call -> query(call, 1, by, reversed))
-        .flags(READONLY).key("RO access");
+    commands
+        .add(name, -4, "key " + syntax, summary, call -> query(call, 1, by, reversed))
+        .flags(READONLY)
+        .key("RO access");
   }
 
   private static void declareCount(Declarer commands, String name, By by) {
-    commands.add(name, 4, "key min max", "Counts " + describe(by) + ".", call -> count(call, by))
-        .flags(READONLY, FAST).key("RO access");
+    commands
+        .add(name, 4, "key min max", "Counts " + describe(by) + ".", call -> count(call, by))
+        .flags(READONLY, FAST)
+        .key("RO access");
   }
 
   private static void declareRemoval(Declarer commands, String name, String syntax, By by) {
     Event event = new Event('z', name);
-    commands.add(name, 4, syntax, "Removes " + describe(by) + ".", call -> remove(call, by, event))
-        .flags(WRITE).key("RW delete");
+    commands
+        .add(name, 4, syntax, "Removes " + describe(by) + ".", call -> remove(call, by, event))
+        .flags(WRITE)
+        .key("RW delete");
   }
 
   private static String describe(By by) {
@@ -104,7 +123,8 @@ final class RangeCommands {
     SortedSet set = workspace.open(key);
     range.locate(set).limit(by == By.RANK ? 0 : offset, limit);
     if (source == 1) {
-      Listing.of(call.reply(), withScores).range(call.reply(), set, range.from(), range.count(), reversed);
+      Listing.of(call.reply(), withScores)
+          .range(call.reply(), set, range.from(), range.count(), reversed);
     } else {
       Result.reserve(call, key, set.size(), range.count());
       store(call, set, range);

@@ -15,7 +15,10 @@ class GeoParityTest {
 
   @Test
   void optionsAndErrors() {
-    PARITY.checkRandom(1, 2000, """
+    PARITY.checkRandom(
+        1,
+        2000,
+        """
         GEOADD {g|g|text} {|||NX|XX|CH|NX XX|GT} {13.36|15.087|0|-7.5|181|x|inf} {38.11|37.5|0|86} {p|q|r} {||14 37 s|1}
         {GEOPOS|GEOHASH} {g|none|text} {|p|q x s}
         GEODIST {g|g|none|text} {p|q} {p|r|s|x} {|m|KM|ft|mi|yd|m m}
@@ -38,8 +41,11 @@ class GeoParityTest {
       String from = "GEOSEARCH g FROMLONLAT " + point(random);
       String options = List.of("", " COUNT 5 ANY", " DESC COUNT 7", " ASC").get(i % 4);
       lines.add(from + " BYRADIUS " + random.nextInt(300) + " km WITHDIST WITHCOORD" + options);
-      lines.add(from + " BYBOX " + random.nextInt(400) + " " + random.nextInt(400) + " km" + options);
-      lines.add("GEOSEARCH g BYPOLYGON 3 %s %s %s WITHDIST%s".formatted(point(random), point(random), point(random), options));
+      lines.add(
+          from + " BYBOX " + random.nextInt(400) + " " + random.nextInt(400) + " km" + options);
+      lines.add(
+          "GEOSEARCH g BYPOLYGON 3 %s %s %s WITHDIST%s"
+              .formatted(point(random), point(random), point(random), options));
       lines.add("GEOHASH g p" + i);
     }
     PARITY.check(lines);

@@ -13,7 +13,10 @@ class HyperLogLogParityTest {
 
   @Test
   void commandsAndErrors() {
-    PARITY.checkRandom(1, 1000, """
+    PARITY.checkRandom(
+        1,
+        1000,
+        """
         PFADD {a|b|c|text|sorted} {|x|""|longer-than-a-word} {|1|2|3|4|5|6|7|8|9}{|1|2|3|4|5|6|7|8|9}
         PFCOUNT {a|b|c|text|sorted} {||b|none}
         PFMERGE {a|c|text} {|a|b|b none|sorted}
@@ -31,7 +34,8 @@ class HyperLogLogParityTest {
               .mapToObj(i -> " e" + i)
               .collect(Collectors.joining());
       lines.addAll(List.of("PFADD all" + elements, "GET all", "PFCOUNT all", "GET all"));
-      lines.addAll(List.of("DEL part", "PFADD part" + elements, "PFMERGE merged part", "GET merged"));
+      lines.addAll(
+          List.of("DEL part", "PFADD part" + elements, "PFMERGE merged part", "GET merged"));
       lines.add("PFCOUNT part all");
     }
     lines.addAll(List.of("PFDEBUG GETREG part", "GET part"));
@@ -40,7 +44,8 @@ class HyperLogLogParityTest {
 
   @Test
   void damageIsNoticed() {
-    PARITY.check("""
+    PARITY.check(
+        """
         PFADD h a b c
         APPEND h hello
         PFCOUNT h

@@ -19,7 +19,10 @@ class SortedSetParityTest {
 
   @Test
   void membersRangesAndPops() {
-    checkRandom(1, 2500, """
+    checkRandom(
+        1,
+        2500,
+        """
         ZADD KEY SCORE MEMBER SCORE MEMBER SCORE MEMBER
         ZADD KEY SCORE MEMBER {SCORE|x|nan|0x10|1e400|" 1"} {MEMBER|}
         ZADD KEY {|NX|XX|GT|lt} {|CH|GT|NX|XX} {|INCR} SCORE MEMBER {||SCORE MEMBER}
@@ -42,7 +45,10 @@ class SortedSetParityTest {
 
   @Test
   void rangesByMember() {
-    checkRandom(2, 700, """
+    checkRandom(
+        2,
+        700,
+        """
         ZADD {a|b} 0 MEMBER 0 MEMBER 0 MEMBER
         {ZRANGEBYLEX|ZREVRANGEBYLEX} {a|b} LEX LEX {|LIMIT RANK RANK|LIMIT 1 2|WITHSCORES}
         {ZRANGE|ZRANGESTORE b} a LEX LEX BYLEX {|REV} {|LIMIT 1 2}
@@ -52,7 +58,10 @@ class SortedSetParityTest {
 
   @Test
   void unionsIntersectionsAndDifferences() {
-    checkRandom(3, 1500, """
+    checkRandom(
+        3,
+        1500,
+        """
         ZADD {a|b|c} SCORE MEMBER SCORE MEMBER SCORE MEMBER
         {SADD plain MEMBER MEMBER|DEL plain|SET text x|EXPIREAT c 4102444800|EXPIRETIME c}
         {ZUNION|ZINTER|ZDIFF|ZINTERCARD} {3|3|3|3|2|0|4|x} {a|plain} KEY {b|plain} {|WITHSCORES|WITHSCORES|LIMIT 1|LIMIT -1}
@@ -69,7 +78,10 @@ class SortedSetParityTest {
         IntStream.range(0, 400)
             .mapToObj(i -> random.nextInt(100) + " m" + random.nextInt(1000))
             .collect(Collectors.joining(" "));
-    checkRandom(4, 500, """
+    checkRandom(
+        4,
+        500,
+        """
         ZADD a %s
         ZADD {a|b} {0|17|50.25|99} {m|%s}{1|2|3|4|5|6|7|8|9}
         ZRANGE {a|b} {0|63|64|200} {64|129|-1} {|REV} WITHSCORES
@@ -78,12 +90,16 @@ class SortedSetParityTest {
         {ZRANK|ZREVRANK|ZREM} {a|b} m{1|2|3|4|5}{0|1|2|3|4|5}{0|1|2|3|4|5}
         {ZUNIONSTORE|ZINTERSTORE|ZDIFFSTORE} b 2 a b
         ZRANGESTORE b a 20 -20
-        """.formatted(fill, "long".repeat(200)));
+        """
+            .formatted(fill, "long".repeat(200)));
   }
 
   @Test
   void scoresAreReadAndWrittenAlike() {
-    checkRandom(5, 1000, """
+    checkRandom(
+        5,
+        1000,
+        """
         ZADD z INCR {|-|+}{|0|1|25|123456789|9007199254740993}{|.|.5|.001|.30|.1234567|.000001|.30000000000000004}{|||e5|E-9|e|e300|e-400|x} m{1|2|3|4|5|6|7|8|9}
         DEL z
         """);
