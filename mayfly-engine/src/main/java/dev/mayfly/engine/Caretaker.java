@@ -49,7 +49,7 @@ public final class Caretaker {
     long waitMillis = TIDY_INTERVAL_MILLIS;
     for (long rest = store.removesKeys() ? shards : 0; rest != 0; rest &= rest - 1) {
       long untilDue = store.agenda.get(Long.numberOfTrailingZeros(rest)) - clockMillis;
-      waitMillis = Math.clamp(untilDue, 0, (int) waitMillis - 1) + 1;
+      waitMillis = Math.clamp(untilDue, 0, (int) waitMillis - 1) + 1L;
     }
     return waitMillis;
   }

@@ -41,7 +41,7 @@ final class Hashing {
       left = (int) INTS.get(array, offset);
       right = (int) INTS.get(array, end - 4);
     } else if (length > 0) {
-      left = (array[offset] & 0xFF) << 8 | (array[offset + length / 2] & 0xFF);
+      left = (array[offset] & 0xFFL) << 8 | (array[offset + length / 2] & 0xFF);
       right = array[end - 1];
     }
     return fold(fold(left ^ LEFT_SEED, right ^ state) ^ (LAST_SEED + length), GOLDEN_RATIO);

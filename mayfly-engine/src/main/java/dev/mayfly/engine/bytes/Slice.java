@@ -140,7 +140,7 @@ public final class Slice implements Bytes, Comparable<Slice> {
     }
     // In each byte, the high bit of these sums says whether it reaches 'a', and whether it passes 'z'.
     long low = word & 0x7F * EACH_BYTE;
-    long letters = (low + (0x80 - 'a') * EACH_BYTE) & ~(low + (0x7F - 'z') * EACH_BYTE) & ~word & 0x80 * EACH_BYTE;
+    long letters = (low + (0x80 - 'a') * EACH_BYTE) & ~(low + (0x7F - 'z') * EACH_BYTE) & ~word & (EACH_BYTE << 7);
     return (word ^ letters >>> 2) | (long) Math.min(length, 0xFF) << (Long.SIZE - Byte.SIZE);
   }
 
