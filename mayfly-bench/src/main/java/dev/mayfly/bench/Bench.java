@@ -14,11 +14,12 @@ import java.util.Set;
 public final class Bench {
   private static final String USAGE =
       """
-      Usage: ./bench [--mayfly] [--valkey] [--redis] [SUITE | ROW]...
+      Usage: ./bench [--mayfly] [--valkey] [--redis] [--brief] [SUITE | ROW]...
              ./bench replay TRACE MAXMEMORY
 
       Runs the named suites and rows, or all, and prints a Markdown table for each suite.
       The flags choose the servers; without any, all three run.
+      With --brief, throughput is timed in one short round.
       `replay` gives the misses of each eviction policy on a file of one key a line.
       """;
 
@@ -37,6 +38,7 @@ public final class Bench {
       new Replay(Path.of(names.get(1))).report(limitBytes);
       return;
     }
+    System.setProperty(Throughput.BRIEF_PROPERTY, Boolean.toString(names.remove("--brief")));
     Set<Contender> chosen = EnumSet.allOf(Contender.class);
     chosen.removeIf(contender -> !names.remove("--" + contender.product()));
     String unknown = names.stream().filter(name -> !isKnown(name)).collect(joining(", "));

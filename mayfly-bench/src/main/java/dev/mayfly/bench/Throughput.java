@@ -15,9 +15,16 @@ import java.util.List;
  */
 public record Throughput(String name, List<Dataset> datasets) implements Suite {
   private static final int CONNECTIONS = 50;
-  private static final int WARM_UP_SECONDS = 2;
-  private static final int ROUNDS = 3;
-  private static final double ROUND_SECONDS = 0.7;
+
+  /** How long a row is warmed up and timed. */
+  private record Effort(int warmUpSeconds, int rounds, double roundSeconds) {
+    static Effort chosen() {
+      return Boolean.getBoolean(BRIEF_PROPERTY) ? new Effort(1, 1, 0.35) : new Effort(2, 3, 0.7);
+    }
+  }
+
+  /** The system property that asks for one short round of each row. */
+  static final String BRIEF_PROPERTY = "bench.brief";
 
   /** A {@link Load}'s command, and how deep it is pipelined. */
   public record Workload(String name, int pipeline, String command) {}
@@ -67,18 +74,18 @@ public record Throughput(String name, List<Dataset> datasets) implements Suite {
         Load.fill(trial, dataset.fill, dataset.keys);
         for (Workload workload : chosen) {
           Load load = new Load(workload.command, dataset.keys, workload.pipeline, CONNECTIONS);
-          figures.addAll(time(trial, workload.name, load));
+          figures.addAll(time(trial, workload.name, load, Effort.chosen()));
         }
       }
     }
     return figures;
   }
 
-  private static List<Figure> time(Trial trial, String row, Load load) throws IOException {
-    long requests = (long) (load.runFor(trial, WARM_UP_SECONDS) * ROUND_SECONDS);
-    double[] perSecond = new double[ROUNDS];
-    double[] perCpuSecond = new double[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
+  private static List<Figure> time(Trial trial, String row, Load load, Effort effort) throws IOException {
+    long requests = (long) (load.runFor(trial, effort.warmUpSeconds) * effort.roundSeconds);
+    double[] perSecond = new double[effort.rounds];
+    double[] perCpuSecond = new double[effort.rounds];
+    for (int round = 0; round < effort.rounds; round++) {
       Duration before = trial.cpuTime();
       perSecond[round] = load.send(trial, requests);
       perCpuSecond[round] = requests * 1e9 / trial.cpuTime().minus(before).toNanos();

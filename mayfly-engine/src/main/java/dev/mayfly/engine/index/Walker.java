@@ -33,7 +33,12 @@ public final class Walker {
     int depth = Directory.depthIn(entry);
     int buckets = directory.buckets(table);
     long end = Directory.nextHome(cursor, depth, buckets);
-    int first = Segments.bucket(Directory.home(cursor, depth, buckets));
+    int home = Directory.home(cursor, depth, buckets);
+    int first = Segments.bucket(home);
+    // Usually the cursor is at the start of a bucket that holds no guests, and no hash is needed.
+    boolean allBelong =
+        (cursor == 0 || Directory.nextHome(cursor - 1, depth, buckets) == cursor)
+            && !segments.overflows(segment, Segments.bucket((home == 0 ? buckets : home) - 1));
     int size = index.size(table);
     int outer = index.pin(table);
     try {
@@ -43,7 +48,7 @@ public final class Walker {
         index.toucher.touch();
         for (int slots = segments.occupied(segment, bucket); slots != 0; slots &= slots - 1) {
           int ref = segments.ref(segment, bucket, Integer.numberOfTrailingZeros(slots));
-          long position = Directory.position(resolver.hashOf(ref));
+          long position = allBelong && bucket == first ? cursor : Directory.position(resolver.hashOf(ref));
           if (position >= cursor && position < end) {
             visitor.accept(ref);
           }
