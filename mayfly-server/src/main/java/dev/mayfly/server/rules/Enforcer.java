@@ -64,7 +64,7 @@ final class Enforcer implements Lifetimes {
     if (entry == null) {
       return;
     }
-    if (intent.isCounted()) {
+    if (intent.isCounted() && dispatcher.tally().isShown()) {
       entry.counts().add(key.exists() ? Count.HITS : Count.MISSES, key);
     }
     if (intent == Intent.WRITE || intent == Intent.READ_WRITE || (intent == Intent.READ && entry.rule().sliding())) {
