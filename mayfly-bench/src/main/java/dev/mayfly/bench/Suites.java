@@ -9,6 +9,7 @@ final class Suites {
           // One line each. A family of suites is declared in a class of its own.
           StringSuites.STRINGS,
           StringSuites.EVICTING,
+          RuleSuite.SUITE,
           StringSuites.MEMORY,
           HashAndSetSuites.HASHES,
           HashAndSetSuites.SETS,

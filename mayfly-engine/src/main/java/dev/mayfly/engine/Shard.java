@@ -148,7 +148,9 @@ public final class Shard {
   /** Notes when the next key is due, now that those before it are gone. */
   void reschedule() {
     long earliest = garbage.size() > 0 ? 0 : HashIndex.NEVER;
-    for (int table : tables) {
+    // The scratch table is left out: nothing reaps it, so a bound left there would be due for ever.
+    for (int database = 0; database < tables.length - 1; database++) {
+      int table = tables[database];
       earliest = table == 0 ? earliest : Math.min(earliest, storage.index.earliestDue(table));
     }
     careAfterMillis = earliest;

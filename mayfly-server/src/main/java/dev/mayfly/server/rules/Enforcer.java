@@ -3,6 +3,7 @@ package dev.mayfly.server.rules;
 import dev.mayfly.engine.Accessor;
 import dev.mayfly.engine.Intent;
 import dev.mayfly.engine.Key;
+import dev.mayfly.engine.memory.MemoryExhaustedException;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.Dispatcher;
 import dev.mayfly.server.core.Group;
@@ -75,7 +76,8 @@ final class Enforcer implements Lifetimes {
   @Override
   public void changed(int handle) {
     Visit visit = visitOf(handle);
-    if (visit != null && visit.noteChange()) {
+    // Commands for keys of any type, such as RENAME, can only replace a value whole.
+    if (visit != null && visit.noteChange(group != Group.GENERIC)) {
       enqueue(visit);
     }
   }
@@ -158,7 +160,11 @@ final class Enforcer implements Lifetimes {
     long deadlineMillis = visit.settle(key);
     if (deadlineMillis != key.deadlineMillis()) {
       accessor.beforeChange(key);
-      key.setDeadline(deadlineMillis);
+      try {
+        key.setDeadline(deadlineMillis);
+      } catch (MemoryExhaustedException exhausted) {
+        return; // The command has replied and cannot fail now. The key's next write tries again.
+      }
       if (!visit.isWritten()) {
         dispatcher.countSilentChange();
       }

@@ -94,10 +94,8 @@ final class ExpiryLog {
   }
 
   private void enqueue(Notice notice) {
-    if (notices.isEmpty()) {
-      dispatcher.beforeCommit(addNoted);
-    }
     notices.add(notice);
+    dispatcher.beforeCommit(addNoted);
   }
 
   private void addNoted() {

@@ -50,7 +50,7 @@ final class Visit {
   }
 
   /** Notes a change, and says whether the deadline may have to follow. */
-  boolean noteChange() {
+  boolean noteChange(boolean mayBeInPlace) {
     if (!key.exists()) {
       return false;
     }
@@ -63,8 +63,8 @@ final class Visit {
     }
     Rule rule = entry.rule();
     long deadlineMillis = key.deadlineMillis();
-    // Only a write in place leaves the deadline as it was: a new value brings its own, or none.
-    slides = rule.sliding() && deadlineMillis == deadlineAtOpen;
+    // A write in place leaves the deadline as it was, and a STORE command leaves none.
+    slides = rule.sliding() && mayBeInPlace && deadlineMillis == deadlineAtOpen;
     return slides || deadlineMillis == NO_DEADLINE || rule.isTooFar(deadlineMillis, key.accessor().nowMillis());
   }
 

@@ -2,6 +2,7 @@ package dev.mayfly.server.snapshot;
 
 import dev.mayfly.engine.Accessor;
 import dev.mayfly.engine.Intent;
+import dev.mayfly.engine.Protections;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.memory.MemoryExhaustedException;
 import dev.mayfly.engine.record.RecordView;
@@ -140,7 +141,7 @@ public final class SnapshotLoader {
 
     @Override
     public void string(Bytes value) {
-      if (isAlive() && !strings.add(database, name, value, deadlineMillis)) {
+      if (isKept() && !strings.add(database, name, value, deadlineMillis)) {
         super.string(value);
       }
     }
@@ -158,7 +159,7 @@ public final class SnapshotLoader {
     @Override
     public void endKey() throws IOException {
       if (finish(deadlineMillis)) {
-        if (!isAlive()) {
+        if (!isKept()) {
           key.delete();
         }
         accessor.unlock();
@@ -171,8 +172,14 @@ public final class SnapshotLoader {
       }
     }
 
-    private boolean isAlive() {
-      return RecordView.orNever(deadlineMillis) >= aliveFromMillis;
+    /** A dead key whose expiry must be recorded is left to expire in the usual way. */
+    private boolean isKept() {
+      if (RecordView.orNever(deadlineMillis) >= aliveFromMillis) {
+        return true;
+      }
+      Protections protections = core.store().protections();
+      return protections != null
+          && protections.shardsToRemove(nameView.set(name.array(), name.offset(), name.length())) != 0;
     }
   }
 }

@@ -4,12 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mayfly.server.TestServer;
 import dev.mayfly.server.client.RespClient;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExpiryLogTest {
   @AutoClose private final TestServer server = new TestServer("--rule", "t: ttl 1s expirelog t:log");
@@ -108,6 +113,23 @@ class ExpiryLogTest {
     List.of("SET t:log mine", "SET t:1 v", "EXPIRE t:1 0").forEach(server::run);
     assertThat(server.run("GET t:log")).isEqualTo("mine");
     assertThat(server.info("expirelog_entries_dropped")).isEqualTo("" + (201 - kept));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"no", "yes"})
+  void keysThatExpireWhileTheServerIsDownAreLoggedOnce(String appendOnly, @TempDir Path dir) {
+    String[] flags = {"--dir", dir.toString(), "--appendonly", appendOnly, "--rule", "t: expirelog log"};
+    try (TestServer first = new TestServer(() -> Instant.ofEpochSecond(1000), flags)) {
+      List.of("SET t:1 v EX 5", "SADD t:2 m", "EXPIRE t:2 5", "SET t:3 v EX 500", "SAVE").forEach(first::run);
+    }
+    for (int start = 0; start < 2; start++) {
+      try (TestServer later = new TestServer(() -> Instant.ofEpochSecond(1010), flags)) {
+        later.advance(0);
+        assertThat(later.run("XLEN log")).isEqualTo(2L);
+        assertThat(later.run("DBSIZE")).isEqualTo(2L);
+        later.run("SAVE");
+      }
+    }
   }
 
   private List<List<?>> entries() {
