@@ -48,7 +48,7 @@ final class QueueSuites {
     String read = "XREADGROUP GROUP workers one COUNT 10 STREAMS stream >";
     return new Dataset(
             size,
-            "XADD stream {n}-1 job job:{n}",
+            "XADD stream {n}-1 job {v16}",
             new Workload("xrange-" + label, DEPTH, "XRANGE stream {n} + COUNT 10"),
             new Workload("xread-" + label, DEPTH, "XREAD COUNT 1 STREAMS stream {n}"),
             new Workload("xreadgroup-" + label, DEPTH, "XGROUP SETID stream workers {n} ; " + read),
