@@ -1,4 +1,5 @@
 package dev.mayfly.server;
+import dev.mayfly.server.info.ClusterCommands;
 import dev.mayfly.server.keys.Sort;
 import dev.mayfly.server.strings.BitCommands;
 import dev.mayfly.server.clients.Pause;
@@ -53,6 +54,7 @@ final class Features {
     InfoCommand.install(core);
     MemoryCommands.install(core);
     ServerCommands.install(core);
+    ClusterCommands.install(core);
     ConfigCommands.install(core);
     CommandCommands.install(core);
     CommandLogCommands.install(core);

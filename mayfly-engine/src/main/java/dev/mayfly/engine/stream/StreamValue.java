@@ -178,7 +178,7 @@ public final class StreamValue {
   }
 
   /** How many entries had been added up to an ID, or {@link Group#UNKNOWN}. */
-  long entriesUpTo(StreamId id, StreamId firstId) {
+  public long entriesUpTo(StreamId id, StreamId firstId) {
     int order = id.order(lastId());
     if (entriesAdded() == 0 || order == 0 || (order < 0 && length() == 0)) {
       return entriesAdded();

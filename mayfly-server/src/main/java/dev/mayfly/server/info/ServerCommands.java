@@ -12,7 +12,7 @@ import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Group;
 import java.time.Instant;
 
-/** The time, the version, and what cluster-aware clients ask of any server. */
+/** The time and the version. */
 public final class ServerCommands {
   private ServerCommands() {}
 
@@ -21,10 +21,6 @@ public final class ServerCommands {
     commands.add("time", 1, "", "Returns the server's time, in seconds and microseconds.", ServerCommands::time).flags(LOADING, STALE, FAST);
     commands.add("lolwut", -1, "", "Returns the version.", call -> call.reply().verbatim("txt", "Mayfly ver. " + InfoCommand.MAYFLY_VERSION + "\n"))
         .flags(READONLY, FAST);
-    for (String name : new String[] {"readonly", "readwrite"}) {
-      commands.add(name, 1, "", "Answers OK: it matters only in a cluster.", call -> call.reply().ok())
-          .flags(LOADING, STALE, FAST).categories(Category.CONNECTION);
-    }
   }
 
   private static void time(Call call) {

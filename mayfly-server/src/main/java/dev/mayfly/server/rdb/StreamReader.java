@@ -78,7 +78,7 @@ final class StreamReader {
   private Group readGroup() throws IOException {
     byte[] name = readName();
     Id lastDeliveredId = readId();
-    long entriesRead = type >= Rdb.STREAM_2 ? in.readNumber() : -1;
+    long entriesRead = type >= Rdb.STREAM_2 ? in.readNumber() : StreamState.NOT_RECORDED;
     Map<Id, Delivery> unowned = new HashMap<>();
     for (long left = in.readCount(); left > 0; left--) {
       Delivery delivery = new Delivery(readRawId(), in.readLong(), in.readNumber());

@@ -4,6 +4,9 @@ import java.util.List;
 
 /** All that a stream holds beside its entries. */
 public record StreamState(Id lastId, Id maxDeletedId, long entriesAdded, List<Group> groups) {
+  /** The count of entries read, in a format from before there was one. */
+  public static final long NOT_RECORDED = Long.MIN_VALUE;
+
   /** Both halves are unsigned. */
   public record Id(long millis, long sequence) implements Comparable<Id> {
     public static final Id ZERO = new Id(0, 0);

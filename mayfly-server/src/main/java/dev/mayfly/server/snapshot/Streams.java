@@ -54,8 +54,10 @@ final class Streams {
   static void restore(StreamValue stream, StreamState state) {
     stream.setHistory(id(state.lastId()), id(state.maxDeletedId()), state.entriesAdded());
     for (StreamState.Group saved : state.groups()) {
-      Group group =
-          stream.addGroup(Slice.of(saved.name()), id(saved.lastDeliveredId()), saved.entriesRead());
+      StreamId position = id(saved.lastDeliveredId());
+      long entriesRead =
+          saved.entriesRead() == StreamState.NOT_RECORDED ? stream.entriesUpTo(position, stream.firstId()) : saved.entriesRead();
+      Group group = stream.addGroup(Slice.of(saved.name()), position, entriesRead);
       for (Consumer consumer : saved.consumers()) {
         int owner = group.consumers().add(Slice.of(consumer.name()), consumer.seenMillis());
         group.consumers().setActive(owner, consumer.activeMillis());

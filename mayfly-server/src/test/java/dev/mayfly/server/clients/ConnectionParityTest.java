@@ -63,6 +63,9 @@ class ConnectionParityTest {
         SCAN 0 MATCH
         SCAN 0
         RANDOMKEY
+        CLUSTER INFO
+        ASKING
+        READONLY
         OBJECT ENCODING missing
         MEMORY USAGE a SAMPLES -1
         FLUSHALL x

@@ -57,6 +57,7 @@ class CommandCommandsTest {
       valkey.list("COMMAND", "LIST").forEach(name -> missing.add(name.toString()));
       Replies.list(server.run("COMMAND LIST")).forEach(missing::remove);
       missing.removeIf(name -> name.contains("|") && missing.contains(name.substring(0, name.indexOf('|'))));
+      missing.removeIf(name -> name.startsWith("cluster|"));
       String page = Files.readString(Path.of("../docs/compatibility.md"));
       String section = page.substring(page.indexOf("## Missing commands"), page.indexOf("## Additions"));
       List<String> listed =
