@@ -59,7 +59,7 @@ public final class Mayfly implements AutoCloseable {
 
   /** The TCP port. It is an error to ask a server that has none. */
   public int port() {
-    if (addresses().isEmpty()) {
+    if (server.port() == 0) {
       throw new IllegalStateException("This server was started without a port");
     }
     return server.port();

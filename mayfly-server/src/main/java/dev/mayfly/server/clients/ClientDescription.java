@@ -7,6 +7,7 @@ import dev.mayfly.server.core.Transaction;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -18,6 +19,9 @@ public final class ClientDescription {
 
   /** Such as {@code 127.0.0.1:6379} or {@code [::1]:6379}. */
   public static String address(@Nullable SocketAddress address) {
+    if (address instanceof UnixDomainSocketAddress unix) {
+      return unix.getPath() + ":0";
+    }
     return address instanceof InetSocketAddress inet ? NetUtil.toSocketAddressString(NetUtil.toAddressString(inet.getAddress()), inet.getPort()) : "embedded:0";
   }
 
@@ -72,6 +76,7 @@ public final class ClientDescription {
         .append(session.transaction != null ? "x" : "")
         .append(session.isSuspended() ? "b" : "")
         .append(session.closeAfterReply ? "c" : "")
+        .append(session.link().remoteAddress() instanceof UnixDomainSocketAddress ? "U" : "")
         .append(session.noEvict ? "e" : "")
         .append(session.noTouch ? "T" : "");
   }

@@ -1,8 +1,9 @@
 package dev.mayfly.server.config;
 
-import dev.mayfly.server.monitoring.MonitoringSettings;
-import dev.mayfly.server.hll.HyperLogLogCommands;
 import dev.mayfly.server.aof.LogSettings;
+import dev.mayfly.server.hll.HyperLogLogCommands;
+import dev.mayfly.server.monitoring.MonitoringSettings;
+import dev.mayfly.server.net.UnixSocket;
 import dev.mayfly.server.replication.ReplicationSettings;
 import dev.mayfly.server.rules.RuleSettings;
 import dev.mayfly.server.snapshot.SnapshotSettings;
@@ -25,6 +26,7 @@ public final class Catalog {
       List.of(
           // In the manual's order.
           Settings.class,
+          UnixSocket.class,
           RuleSettings.class,
           MonitoringSettings.class,
           SnapshotSettings.class,

@@ -13,6 +13,7 @@ import dev.mayfly.server.core.Session;
 import dev.mayfly.server.resp.RespWriter;
 import dev.mayfly.server.text.Words;
 import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -125,6 +126,9 @@ public final class Monitors {
 
   private static String source(Call call) {
     SocketAddress address = call.session().link().remoteAddress();
+    if (address instanceof UnixDomainSocketAddress unix) {
+      return "unix:" + unix.getPath();
+    }
     return address == null ? "local" : ClientDescription.address(address);
   }
 }

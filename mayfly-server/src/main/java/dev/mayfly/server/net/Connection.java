@@ -51,8 +51,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
     this.core = core;
     this.loop = loop;
     this.channel = channel;
-    this.remoteAddress = channel.remoteAddress();
-    this.localAddress = channel.localAddress();
+    this.remoteAddress = UnixSocket.nameOf(channel.remoteAddress(), channel);
+    this.localAddress = UnixSocket.nameOf(channel.localAddress(), channel);
     this.session = core.sessions().open(this);
   }
 

@@ -2,21 +2,18 @@ package dev.mayfly.server.net;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.mayfly.server.config.Config;
 import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.core.Core;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.socket.SocketProtocolFamily;
+import io.netty.channel.socket.SocketChannel;
 import java.io.IOException;
-import java.net.BindException;
-import java.net.Inet4Address;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +36,7 @@ public final class Network implements AutoCloseable {
   private final Core core;
   private final Transport transport = Transport.best();
   private final List<Loop> loops = new ArrayList<>();
-  private final List<Channel> listeners = new ArrayList<>();
+  private final Listeners listeners;
   private final LongAdder accepted;
   private final LongAdder rejected;
   private int nextLoop;
@@ -57,6 +54,7 @@ public final class Network implements AutoCloseable {
       }
       loops.add(new Loop(core, limits, transport, number, shards));
     }
+    listeners = new Listeners(core.config(), transport, loops.getFirst());
     core.info().add("Server", (call, fields) -> fields.put("multiplexing_api", transport.name().toLowerCase(Locale.ROOT)));
   }
 
@@ -65,34 +63,25 @@ public final class Network implements AutoCloseable {
     loops.get(shard % loops.size()).wake();
   }
 
-  /** Starts the loops, and listens on each address of {@code bind}. */
+  /** Starts the loops, and opens each kind of socket that the settings ask for. */
   public void start() throws IOException {
     loops.forEach(Loop::start);
-    List<String> addresses = core.config().get(Settings.BIND);
-    int port = core.config().get(Settings.PORT);
-    // Netty's IPv6 wildcard takes IPv4 too, so it goes first and stands for both.
-    for (String address : addresses.stream().sorted((a, b) -> Boolean.compare(isAny(b, "::*", "::"), isAny(a, "::*", "::"))).toList()) {
-      if (isAny(address, "*", "0.0.0.0") && listensOnAll()) {
-        continue;
-      }
-      try {
-        port = listen(address.replaceFirst("^-", ""), port);
-        core.setPort(port);
-      } catch (IOException unavailable) {
-        if (!address.startsWith("-") || String.valueOf(unavailable.getMessage()).contains("in use")) {
-          throw unavailable;
-        }
-      }
+    Config config = core.config();
+    boolean hasAddresses = !config.get(Settings.BIND).isEmpty();
+    int port = config.get(Settings.PORT);
+    // Beside another kind of socket, port 0 must not open a way in that nobody asked for.
+    if (hasAddresses && (port != 0 || !UnixSocket.isWanted(config))) {
+      core.setPort(listeners.listenOnTcp(port, Acceptor::new));
     }
-    if (listeners.isEmpty() && !addresses.isEmpty()) {
-      throw new BindException("None of the addresses " + addresses + " is available");
+    if (UnixSocket.isWanted(config)) {
+      listeners.listenOnUnixSocket(new Acceptor());
     }
   }
 
   /** Closes every socket, and returns when the loops have stopped. */
   @Override
   public void close() {
-    listeners.forEach(Channel::close);
+    listeners.close();
     loops.forEach(Loop::stop);
     boolean interrupted = false;
     for (int joined = 0; joined < loops.size(); ) {
@@ -106,36 +95,6 @@ public final class Network implements AutoCloseable {
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
-  }
-
-  private static boolean isAny(String address, String... spellings) {
-    return List.of(spellings).contains(address.replaceFirst("^-", ""));
-  }
-
-  private boolean listensOnAll() {
-    return listeners.stream().anyMatch(open -> ((InetSocketAddress) open.localAddress()).getAddress().isAnyLocalAddress());
-  }
-
-  private int listen(String host, int port) throws IOException {
-    InetAddress address = InetAddress.getByName(host.equals("*") ? "0.0.0.0" : host.equals("::*") ? "::" : host);
-    Throwable failure;
-    try {
-      Channel listener = transport.newListener(address instanceof Inet4Address ? SocketProtocolFamily.INET : SocketProtocolFamily.INET6);
-      listener.config().setOption(ChannelOption.SO_BACKLOG, core.config().get(Settings.TCP_BACKLOG));
-      listener.config().setOption(ChannelOption.SO_REUSEADDR, true);
-      listener.pipeline().addLast(new Acceptor());
-      loops.getFirst().register(listener).syncUninterruptibly();
-      ChannelFuture binding = listener.bind(new InetSocketAddress(address, port)).awaitUninterruptibly();
-      if (binding.isSuccess()) {
-        listeners.add(listener);
-        return ((InetSocketAddress) listener.localAddress()).getPort();
-      }
-      listener.close();
-      failure = binding.cause();
-    } catch (RuntimeException unsupportedFamily) {
-      failure = unsupportedFamily;
-    }
-    throw new IOException("Could not listen on " + host + ":" + port + ": " + failure.getMessage(), failure);
   }
 
   /** Runs on the first loop. */
@@ -171,10 +130,16 @@ public final class Network implements AutoCloseable {
     }
 
     private void configure(Channel channel) {
-      channel.config().setOption(ChannelOption.TCP_NODELAY, true);
       // A client may close its sending side and still read the replies.
       channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
       channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(1024, 4096, Input.WINDOW_BYTES));
+      if (channel instanceof SocketChannel) {
+        configureTcp(channel);
+      }
+    }
+
+    private void configureTcp(Channel channel) {
+      channel.config().setOption(ChannelOption.TCP_NODELAY, true);
       int keepAliveSeconds = core.config().get(Settings.TCP_KEEPALIVE);
       if (keepAliveSeconds > 0) {
         transport.keepAlive(channel, keepAliveSeconds);

@@ -7,15 +7,22 @@ import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerDomainSocketChannel;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.kqueue.KQueue;
 import io.netty.channel.kqueue.KQueueIoHandler;
+import io.netty.channel.kqueue.KQueueServerDomainSocketChannel;
 import io.netty.channel.kqueue.KQueueServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketProtocolFamily;
 import io.netty.channel.socket.nio.NioChannelOption;
+import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.unix.DomainSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
 import java.nio.channels.spi.SelectorProvider;
+import java.nio.file.Path;
 import jdk.net.ExtendedSocketOptions;
 
 /** The system's way of waiting for sockets. */
@@ -42,6 +49,18 @@ enum Transport {
       case KQUEUE -> new KQueueServerSocketChannel();
       case NIO -> new NioServerSocketChannel(SelectorProvider.provider(), family);
     };
+  }
+
+  ServerChannel newUnixListener() {
+    return switch (this) {
+      case EPOLL -> new EpollServerDomainSocketChannel();
+      case KQUEUE -> new KQueueServerDomainSocketChannel();
+      case NIO -> new NioServerDomainSocketChannel();
+    };
+  }
+
+  SocketAddress unixAddress(Path path) {
+    return this == NIO ? UnixDomainSocketAddress.of(path) : new DomainSocketAddress(path.toString());
   }
 
   void keepAlive(Channel channel, int idleSeconds) {
