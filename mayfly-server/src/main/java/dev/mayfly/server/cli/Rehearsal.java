@@ -3,7 +3,10 @@ package dev.mayfly.server.cli;
 import dev.mayfly.server.Server;
 import dev.mayfly.server.client.RespClient;
 import dev.mayfly.server.config.Config;
+import dev.mayfly.server.snapshot.SnapshotSettings;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 
@@ -19,11 +22,21 @@ public final class Rehearsal {
     Config config =
         Config.fromArguments(
             List.of("--port", "0", "--bind", "127.0.0.1", "--save", "", "--dir", arguments[0]));
+    rehearse(config);
+    rehearse(config); // this time there is a snapshot to load
+    Files.deleteIfExists(Path.of(arguments[0], config.get(SnapshotSettings.DBFILENAME)));
+  }
+
+  private static void rehearse(Config config) throws IOException {
     try (Server server = Server.start(config, InstantSource.system());
         RespClient client = RespClient.connect(server.port())) {
       client.call("HELLO", "3");
-      client.call("SET", "key", "value", "EX", "60");
+      client.call("SET", "key", "value".repeat(10), "EX", "60");
       client.call("GET", "key");
+      client.call("BGSAVE");
+      while (client.text("INFO", "persistence").contains("rdb_bgsave_in_progress:1")) {
+        Thread.onSpinWait();
+      }
     }
   }
 }

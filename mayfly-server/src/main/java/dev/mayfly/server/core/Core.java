@@ -38,6 +38,9 @@ public final class Core {
   /** Run about ten times a second by one event loop, which holds no lock. */
   public final Hooks<Consumer<Dispatcher>> ticks = new Hooks<>((Consumer<Dispatcher>[]) new Consumer<?>[0]);
 
+  /** Run under every lock when all databases have been emptied. */
+  public final Hooks<Runnable> onFlushAll = new Hooks<>(new Runnable[0]);
+
   /** Run once the loops are running and the port is open. */
   public final Hooks<Runnable> onStart = new Hooks<>(new Runnable[0]);
 

@@ -306,6 +306,9 @@ public final class Dispatcher implements Observer, AutoCloseable {
     }
     if (database == ALL_DATABASES) {
       databases.flushAll();
+      for (Runnable hook : core.onFlushAll.all()) {
+        hook.run();
+      }
     } else {
       databases.flush(database);
     }

@@ -9,7 +9,6 @@ import dev.mayfly.server.disk.Draft;
 import dev.mayfly.server.info.InfoCommand;
 import dev.mayfly.server.rdb.RdbInput;
 import dev.mayfly.server.scripting.FunctionLibraries;
-import dev.mayfly.server.snapshot.DumpFile;
 import dev.mayfly.server.snapshot.SnapshotLoader;
 import dev.mayfly.server.snapshot.Snapshots;
 import java.io.FilterInputStream;
@@ -80,10 +79,6 @@ final class Follower {
         // A server that is stopping must not save the empty keyspace over its files.
         snapshots.setLoading(!hasHistory && core.shutdown().isDone());
       }
-    }
-    DumpFile dump = core.service(DumpFile.class);
-    if (dump.hasSavePoints()) {
-      dump.schedule();
     }
   }
 

@@ -74,7 +74,7 @@ public final class DumpFile {
     }
   }
 
-  public boolean hasSavePoints() {
+  boolean hasSavePoints() {
     return !core.config().get(Settings.SAVE).isEmpty();
   }
 
@@ -92,9 +92,17 @@ public final class DumpFile {
 
   void markSaved() {
     savedChanges = changes();
+    scheduled = false;
   }
 
-  public void schedule() {
+  /** The keyspace has been replaced, and a crash must not bring the old one back. */
+  void refresh() {
+    if (hasSavePoints()) {
+      schedule();
+    }
+  }
+
+  void schedule() {
     scheduled = true;
   }
 

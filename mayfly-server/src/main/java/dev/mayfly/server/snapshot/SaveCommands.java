@@ -78,6 +78,7 @@ public final class SaveCommands {
     core.info().add("Persistence", (_, fields) -> fields.put("loading", file.isLoading() ? 1 : 0));
     core.info().add("Persistence", file::describe);
     core.ticks.add(file::tick);
+    core.onFlushAll.add(file::refresh);
     core.onStart.add(this::started);
     core.onClose.add(this::close);
     file.claimIfInUse();

@@ -30,8 +30,8 @@ final class ShardWriter {
 
   private static final int NO_DATABASE = -1;
 
-  /** A step of the sweep ends after this many batches, so that large values do not prolong it. */
-  private static final int BATCHES_PER_STEP = 4;
+  /** A step of the sweep ends after about this many bytes, so that it holds the lock briefly. */
+  private static final int BYTES_PER_STEP = Spool.BATCH_BYTES / 2;
 
   private final Shard shard;
   private final Spool spool;
@@ -116,17 +116,21 @@ final class ShardWriter {
       origin.cursor = Walker.END;
       return;
     }
-    long limit = bytesPassedOn + BATCHES_PER_STEP * Spool.BATCH_BYTES;
+    long limit = bytesEncoded() + BYTES_PER_STEP;
     Key key = accessor.newKey();
     IntConsumer visitor =
         ref -> {
-          if (bytesPassedOn < limit) {
+          if (bytesEncoded() < limit) {
             accessor.beforeChange(accessor.standOn(key, shard, database, ref));
           }
         };
     Storage storage = shard.storage;
     long next = storage.walker.sweep(table, origin.cursor, storage.resolver, visitor);
-    origin.cursor = bytesPassedOn < limit ? next : origin.cursor;
+    origin.cursor = bytesEncoded() < limit ? next : origin.cursor;
+  }
+
+  private long bytesEncoded() {
+    return bytesPassedOn + out.buffered();
   }
 
   /** Each batch names its database, so batches of all shards can mix in any order. */

@@ -87,12 +87,19 @@ final class Snapshot implements ChangeListener {
             accessor.unlock();
           }
           spool.drain();
+          giveWay();
         } else {
           LockSupport.parkNanos(RETRY_NANOS);
         }
       }
     }
     core.changeListeners.set(this, false);
+  }
+
+  /** On busy cores this thread must lose its turn some time, and that is best without a lock. */
+  @SuppressWarnings("ThreadPriorityCheck")
+  private static void giveWay() {
+    Thread.yield();
   }
 
   /** Saves all that is left, for a caller who holds every lock. */

@@ -116,6 +116,20 @@ class SnapshotTest {
   }
 
   @Test
+  void flushedKeysLeaveTheFileToo() {
+    try (var server = start("3600", "1")) {
+      server.run("SET a 1");
+      server.run("SAVE");
+      server.run("FLUSHALL");
+      await(() -> server.info("rdb_saves").equals("2"));
+      awaitSaved(server);
+      try (var reader = start()) {
+        assertThat(reader.run("DBSIZE")).isEqualTo(0L);
+      }
+    }
+  }
+
+  @Test
   void aDamagedFileStopsTheStartAndIsLeftAlone() throws IOException {
     try (var server = start()) {
       Dataset.fill(server.connect());
