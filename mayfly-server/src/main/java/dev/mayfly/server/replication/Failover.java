@@ -35,8 +35,10 @@ final class Failover {
     this.replication = replication;
   }
 
+  /** It is over once the new primary has accepted, although its thread has yet to notice. */
   State state() {
-    return state.get();
+    PrimaryLink link = replication.link();
+    return link != null && link.firstAnswer.getNow(false) ? State.NO_FAILOVER : state.get();
   }
 
   void command(Call call) {

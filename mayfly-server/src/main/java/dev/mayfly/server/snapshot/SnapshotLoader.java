@@ -72,7 +72,7 @@ public final class SnapshotLoader {
 
   public void load(RdbInput in) throws IOException {
     try (Dispatcher dispatcher = new Dispatcher(core);
-        StringInserter strings = new StringInserter(core)) {
+        StringInserters strings = new StringInserters(core)) {
       dispatcher.accessor().setSeesDeadKeys(true);
       try {
         RdbReader.read(in, new Records(in, dispatcher, strings));
@@ -90,14 +90,14 @@ public final class SnapshotLoader {
   private final class Records extends ValueBuilder implements RdbVisitor {
     private final RdbInput in;
     private final Accessor accessor;
-    private final StringInserter strings;
+    private final StringInserters strings;
     private final Slice nameView = new Slice();
     private Bytes name = new Bytes();
     private int database;
     private long deadlineMillis;
     private boolean duplicate;
 
-    Records(RdbInput in, Dispatcher dispatcher, StringInserter strings) {
+    Records(RdbInput in, Dispatcher dispatcher, StringInserters strings) {
       super(dispatcher.accessor());
       this.in = in;
       this.accessor = dispatcher.accessor();

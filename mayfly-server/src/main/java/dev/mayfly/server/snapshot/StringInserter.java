@@ -11,11 +11,12 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Stores the strings of a snapshot on a second thread, while the first reads and decompresses. */
+/** Stores the strings of some shards on its own thread, while another reads the snapshot. */
 final class StringInserter implements AutoCloseable {
   private static final int MAX_QUEUED_BATCHES = 8;
 
   private final Core core;
+  private final long shards;
   private final Dispatcher dispatcher;
   private final Prefetcher prefetcher;
   private final ExecutorService thread =
@@ -24,7 +25,8 @@ final class StringInserter implements AutoCloseable {
   private StringBatch filling = new StringBatch();
   private volatile boolean metDuplicate;
 
-  StringInserter(Core core) {
+  StringInserter(Core core, long shards) {
+    this.shards = shards;
     this.core = core;
     this.dispatcher = new Dispatcher(core);
     this.prefetcher = new Prefetcher(core.store());
@@ -72,7 +74,7 @@ final class StringInserter implements AutoCloseable {
 
   private StringBatch store(StringBatch batch) {
     Accessor accessor = dispatcher.accessor();
-    accessor.lock(core.store().allShards(), core.clock().millis());
+    accessor.lock(shards, core.clock().millis());
     try {
       if (!batch.store(accessor, prefetcher)) {
         metDuplicate = true;
