@@ -131,8 +131,9 @@ class ReplicationTest {
                 "--propagation-error-behavior",
                 "panic");
         var theirs = RespClient.connect(replica.port())) {
+      // Redis cannot load a snapshot with field deadlines, so those come only in the stream.
+      await(() -> theirs.text("INFO", "replication").contains("master_link_status:up"));
       try (var churn = new Churn(primary.port())) {
-        await(() -> theirs.text("INFO", "replication").contains("master_link_status:up"));
         churn.await(60);
         nowMillis.addAndGet(500);
         churn.await(30);
