@@ -12,6 +12,7 @@ import dev.mayfly.server.clients.ClientCommands;
 import dev.mayfly.server.clients.ConnectionCommands;
 import dev.mayfly.server.clients.Pause;
 import dev.mayfly.server.core.Core;
+import dev.mayfly.server.tls.Tls;
 import dev.mayfly.server.hashes.HashCommands;
 import dev.mayfly.server.geo.GeoCommands;
 import dev.mayfly.server.hll.HyperLogLogCommands;
@@ -51,6 +52,7 @@ final class Features {
   private Features() {}
 
   static void install(Core core) throws IOException {
+    Tls.install(core);
     InfoCommand.install(core);
     MemoryCommands.install(core);
     ServerCommands.install(core);

@@ -4,8 +4,11 @@ import dev.mayfly.server.Server;
 import dev.mayfly.server.config.Config;
 import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.info.InfoCommand;
+import dev.mayfly.server.net.UnixSocket;
+import dev.mayfly.server.tls.TlsSettings;
 import java.io.IOException;
 import java.time.InstantSource;
+import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,14 +39,27 @@ final class Standalone {
         server) {
       started.complete(server);
       log.info(
-          "Mayfly {} on port {} of {}, threads {}: Ready to accept connections",
+          "Mayfly {} on {}, threads {}: Ready to accept connections",
           InfoCommand.MAYFLY_VERSION,
-          server.port(),
-          config.format(Settings.BIND),
+          sockets(server, config),
           config.get(Settings.THREADS));
       Daemon.announceReady();
       server.awaitShutdown();
     }
+  }
+
+  private static String sockets(Server server, Config config) {
+    StringJoiner sockets = new StringJoiner(" and ").setEmptyValue("no socket");
+    if (server.port() != 0) {
+      sockets.add("port " + server.port() + " of " + config.format(Settings.BIND));
+    }
+    if (config.get(TlsSettings.PORT) != 0) {
+      sockets.add("TLS port " + config.get(TlsSettings.PORT) + " of " + config.format(Settings.BIND));
+    }
+    if (!config.get(UnixSocket.UNIXSOCKET).isEmpty()) {
+      sockets.add("Unix socket " + config.get(UnixSocket.UNIXSOCKET));
+    }
+    return sockets.toString();
   }
 
   /** Stops as SHUTDOWN does, and with its exit status: the JVM's own would read as a failure. */

@@ -8,6 +8,7 @@ import dev.mayfly.server.replication.ReplicationSettings;
 import dev.mayfly.server.rules.RuleSettings;
 import dev.mayfly.server.snapshot.SnapshotSettings;
 import dev.mayfly.server.stream.StreamSettings;
+import dev.mayfly.server.tls.TlsSettings;
 import dev.mayfly.server.tracking.TrackingSettings;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -27,6 +28,7 @@ public final class Catalog {
           // In the manual's order.
           Settings.class,
           UnixSocket.class,
+          TlsSettings.class,
           RuleSettings.class,
           MonitoringSettings.class,
           SnapshotSettings.class,

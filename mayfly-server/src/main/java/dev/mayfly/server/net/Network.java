@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.mayfly.server.config.Config;
 import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.core.Core;
+import dev.mayfly.server.tls.Tls;
+import dev.mayfly.server.tls.TlsSettings;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -69,12 +72,16 @@ public final class Network implements AutoCloseable {
     Config config = core.config();
     boolean hasAddresses = !config.get(Settings.BIND).isEmpty();
     int port = config.get(Settings.PORT);
+    int tlsPort = config.get(TlsSettings.PORT);
     // Beside another kind of socket, port 0 must not open a way in that nobody asked for.
-    if (hasAddresses && (port != 0 || !UnixSocket.isWanted(config))) {
-      core.setPort(listeners.listenOnTcp(port, Acceptor::new));
+    if (hasAddresses && (port != 0 || (tlsPort == 0 && !UnixSocket.isWanted(config)))) {
+      core.setPort(listeners.listenOnTcp(port, () -> new Acceptor(null)));
+    }
+    if (hasAddresses && tlsPort != 0) {
+      listeners.listenOnTcp(tlsPort, () -> new Acceptor(core.service(Tls.class)));
     }
     if (UnixSocket.isWanted(config)) {
-      listeners.listenOnUnixSocket(new Acceptor());
+      listeners.listenOnUnixSocket(new Acceptor(null));
     }
   }
 
@@ -99,16 +106,25 @@ public final class Network implements AutoCloseable {
 
   /** Runs on the first loop. */
   private final class Acceptor extends ChannelInboundHandlerAdapter {
+    private final @Nullable Tls tls;
+
+    Acceptor(@Nullable Tls tls) {
+      this.tls = tls;
+    }
+
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
       Channel channel = (Channel) message;
       if (core.sessions().count() >= core.config().get(Settings.MAXCLIENTS)) {
-        refuse(channel, "ERR max number of clients reached");
+        // A full server spends no handshake on saying so.
+        refuse(channel, tls == null ? "-ERR max number of clients reached\r\n" : "");
       } else if (isProtectedFrom(channel)) {
-        refuse(channel, PROTECTED_MODE);
+        secure(channel);
+        refuse(channel, "-" + PROTECTED_MODE + "\r\n");
       } else {
         accepted.increment();
         configure(channel);
+        secure(channel);
         nextLoop = (nextLoop + 1) % loops.size();
         loops.get(nextLoop).adopt(channel);
       }
@@ -146,10 +162,16 @@ public final class Network implements AutoCloseable {
       }
     }
 
-    private void refuse(Channel channel, String error) {
+    private void secure(Channel channel) {
+      if (tls != null) {
+        TlsLayer.addTo(channel, tls.newServerEngine());
+      }
+    }
+
+    private void refuse(Channel channel, String reply) {
       rejected.increment();
       loops.getFirst().register(channel);
-      channel.writeAndFlush(Unpooled.copiedBuffer("-" + error + "\r\n", US_ASCII)).addListener(ChannelFutureListener.CLOSE);
+      channel.writeAndFlush(Unpooled.copiedBuffer(reply, US_ASCII)).addListener(ChannelFutureListener.CLOSE);
     }
   }
 }

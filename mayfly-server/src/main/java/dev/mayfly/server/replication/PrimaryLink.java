@@ -12,6 +12,8 @@ import dev.mayfly.server.core.Core;
 import dev.mayfly.server.disk.Draft;
 import dev.mayfly.server.rdb.DamagedDataException;
 import dev.mayfly.server.replication.ReplicationSettings.Address;
+import dev.mayfly.server.tls.Tls;
+import dev.mayfly.server.tls.TlsSettings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -119,6 +121,14 @@ final class PrimaryLink {
     }
   }
 
+  private int announcedPort(Config config) {
+    if (config.get(REPLICA_ANNOUNCE_PORT) != 0) {
+      return config.get(REPLICA_ANNOUNCE_PORT);
+    }
+    int tlsPort = config.get(TlsSettings.PORT);
+    return config.get(TlsSettings.REPLICATION) && tlsPort != 0 ? tlsPort : core.port();
+  }
+
   private void follow(Socket opened) throws IOException {
     Config config = core.config();
     Duration timeout = Duration.ofSeconds(config.get(REPL_TIMEOUT));
@@ -126,15 +136,14 @@ final class PrimaryLink {
     opened.connect(
         new InetSocketAddress(address.host(), address.port()),
         Math.clamp(timeout.toMillis(), 0, Integer.MAX_VALUE));
-    RespClient primary = new RespClient(opened);
+    RespClient primary = new RespClient(core.service(Tls.class).towardsPrimary(opened, address.host()));
     primary.setTimeout(timeout);
     Handshake handshake = new Handshake(primary);
-    int port = config.get(REPLICA_ANNOUNCE_PORT);
     handshake.greet(
         config.get(PRIMARYUSER),
         config.get(PRIMARYAUTH),
         config.get(REPLICA_ANNOUNCE_IP),
-        port == 0 ? core.port() : port);
+        announcedPort(config));
     Handshake.Answer answer = follower.requestStream(handshake, promotes);
     firstAnswer.complete(true);
     if (answer.full()) {
