@@ -8,9 +8,13 @@ public final class Eviction {
   private static final int MIN_ACCESSES_PER_TICK = 4;
   private static final int ACCESSES_BETWEEN_IDLE_CHECKS = 1024;
 
+  private static final long CLAIM_LIFE_NANOS = 200_000_000;
+
   private final AccessClock clock = new AccessClock();
   private final Frequency frequency = new Frequency();
   private volatile long limitBytes;
+  private volatile long claimedBytes;
+  private volatile long claimedNanos;
   private volatile int samples = 5;
   private volatile EvictionPolicy policy = EvictionPolicy.NOEVICTION;
   private volatile Ranking ranking = new Recency(clock);
@@ -59,6 +63,24 @@ public final class Eviction {
 
   public Frequency frequency() {
     return frequency;
+  }
+
+  /** The room that a large write is gathering over several turns, or 0. */
+  long claimedBytes() {
+    long bytes = claimedBytes;
+    if (bytes != 0 && System.nanoTime() - claimedNanos > CLAIM_LIFE_NANOS) {
+      claim(bytes, false); // its client has gone
+      return 0;
+    }
+    return bytes;
+  }
+
+  /** Renews or ends a claim, unless a larger one stands. */
+  synchronized void claim(long bytes, boolean stands) {
+    if (bytes >= claimedBytes) {
+      claimedNanos = System.nanoTime();
+      claimedBytes = stands ? bytes : 0;
+    }
   }
 
   /** Counts a run of accesses, and returns how many more to let go by before the next call. */

@@ -26,6 +26,9 @@ public final class Evictor {
   /** Even a small write may start a page for its record and another for the index. */
   private static final long HEADROOM_BYTES = 2 * PAGE_BYTES;
 
+  private static final long LARGE_WRITE_BYTES = 1 << 20;
+  private static final long MIN_OVERDRAFT_BYTES = 1 << 20;
+  private static final int OVERDRAFTS_PER_LIMIT = 4;
   private static final long PATIENCE_NANOS = 1_000_000;
   private static final long MAX_BATCH_BYTES = 256 * 1024;
   private static final int BATCHES_PER_LIMIT = 256;
@@ -52,14 +55,17 @@ public final class Evictor {
   /** Whether {@code bytes} more fit as things stand. It may be called under any locks. */
   public boolean hasRoom(long bytes) {
     long limit = eviction.limitBytes();
-    return (limit == 0 || pool.usedBytes() + bytes + HEADROOM_BYTES <= limit)
-        && pool.prepare(bytes);
+    return (limit == 0 || pool.usedBytes() + bytes + HEADROOM_BYTES <= limitFor(bytes)) && pool.prepare(bytes);
   }
 
-  /** Whether {@code bytes} more could fit after evicting. It may be called under any locks. */
-  public boolean couldMakeRoom(long bytes) {
-    return hasRoom(bytes)
-        || (evicts() && bytes + HEADROOM_BYTES <= eviction.limitBytes() && pool.prepare(bytes));
+  /**
+   * Whether {@code bytes} more may be stored now and paid for by evicting afterwards. That is for a
+   * transaction or script, under which nothing can be evicted. It may be called under any locks.
+   */
+  public boolean mayOverdraw(long bytes) {
+    long limit = eviction.limitBytes();
+    long overdraft = Math.max(MIN_OVERDRAFT_BYTES, evicts() ? limit / OVERDRAFTS_PER_LIMIT : 0);
+    return hasRoom(bytes) || (pool.usedBytes() + bytes <= limit + overdraft && pool.prepare(bytes));
   }
 
   public Room makeRoom(long bytes, long clockMillis) {
@@ -73,12 +79,45 @@ public final class Evictor {
   }
 
   private Room freeFor(long bytes, long clockMillis) {
-    long limit = eviction.limitBytes();
-    if (bytes + HEADROOM_BYTES > limit) {
+    if (bytes + HEADROOM_BYTES > eviction.limitBytes()) {
       return Room.REFUSED;
     }
+    if (bytes < LARGE_WRITE_BYTES) {
+      return evictFor(bytes, clockMillis);
+    }
+    Room room = eviction.claimedBytes() >= bytes ? Room.READY : checkEnoughCanGo(bytes, clockMillis);
+    if (room != Room.READY) {
+      return room;
+    }
+    room = evictFor(bytes, clockMillis);
+    eviction.claim(bytes, room == Room.LATER);
+    return room;
+  }
+
+  /** Room that a larger write is still gathering is not there for this one to take. */
+  private long limitFor(long bytes) {
+    long claimed = eviction.claimedBytes();
+    return eviction.limitBytes() - (claimed > bytes ? claimed : 0);
+  }
+
+  /** A write that would not fit even so must be refused before it has cost any key. */
+  private Room checkEnoughCanGo(long bytes, long clockMillis) {
+    if (!evicts()) {
+      return Room.READY; // it can cost none
+    }
+    long lastPages = (long) store.shardCount() * HEADROOM_BYTES;
+    if (bytes + HEADROOM_BYTES + lastPages > eviction.limitBytes()) {
+      return Room.REFUSED;
+    }
+    long missing = pool.usedBytes() + bytes + HEADROOM_BYTES - Math.max(eviction.limitBytes(), pool.usedBytes());
+    boolean allMayGo = !eviction.policy().volatileOnly() && store.protections() == null;
+    return allMayGo ? Room.READY : victims.survey(missing, clockMillis);
+  }
+
+  private Room evictFor(long bytes, long clockMillis) {
     // When the limit has just been lowered, a write pays for itself and leaves the rest for later.
-    long target = (evicts() ? Math.max(limit, pool.usedBytes()) : limit) - HEADROOM_BYTES - bytes;
+    long limit = evicts() ? Math.max(limitFor(bytes), pool.usedBytes()) : eviction.limitBytes();
+    long target = limit - HEADROOM_BYTES - bytes;
     long start = System.nanoTime();
     hasEvicted = false;
     while (pool.usedBytes() > target) {

@@ -53,6 +53,7 @@ final class Victims {
   private int[] places = {};
   private int count;
   private long gleanedBytes;
+  private long surveyedBytes;
 
   Victims(Accessor accessor) {
     this.accessor = accessor;
@@ -122,6 +123,35 @@ final class Victims {
     if (mayEvict(key)) {
       key.shard().gleaner.met();
       gleanedBytes += gleanedBytes < wantedBytes ? remove(key) : 0;
+    }
+  }
+
+  /** Walks the keys until it has met {@code wantedBytes} that could be freed, or has met them all. */
+  Evictor.Room survey(long wantedBytes, long clockMillis) {
+    surveyedBytes = 0;
+    for (int number = 0; number < store.shardCount() && surveyedBytes < wantedBytes; number++) {
+      if (!accessor.tryLock(1L << number, clockMillis)) {
+        return Evictor.Room.LATER;
+      }
+      try {
+        Shard shard = store.shard(number);
+        Storage storage = shard.storage;
+        surveyedBytes += shard.garbageCount() > 0 ? wantedBytes : storage.records.holeBytes() + storage.blocks.slabs().holeBytes();
+        for (int database = 0; database < store.databases() && eligibleKeys(shard) > 0; database++) {
+          surveyTable(shard, database, wantedBytes);
+        }
+      } finally {
+        accessor.unlock();
+      }
+    }
+    return surveyedBytes >= wantedBytes ? Evictor.Room.READY : Evictor.Room.REFUSED;
+  }
+
+  private void surveyTable(Shard shard, int database, long wantedBytes) {
+    int table = shard.table(database);
+    for (long cursor = 0; table != 0 && cursor < Walker.END && surveyedBytes < wantedBytes; ) {
+      cursor = shard.storage.walker.sweep(table, cursor, shard.storage.resolver,
+          ref -> surveyedBytes += mayEvict(accessor.standOn(key, shard, database, ref)) ? key.footprint() : 0);
     }
   }
 

@@ -123,6 +123,26 @@ class EvictionTest {
   }
 
   @Test
+  void aWriteThatNeedsMoreThanAVolatilePolicyCanFreeEvictsNothing() {
+    limit(EvictionPolicy.VOLATILE_LRU);
+    fill("lasting", 5000, NO_DEADLINE);
+    fill("timed", 2000, test.nowMillis + 1000);
+    assertThat(test.admit("large", LIMIT * 2 / 3, NO_DEADLINE)).isFalse();
+    assertThat(test.evicted).isEmpty();
+  }
+
+  @Test
+  void smallWritesDoNotTakeTheRoomThatALargeOneIsGathering() {
+    limit(EvictionPolicy.ALLKEYS_LRU);
+    fill("k", 6000, NO_DEADLINE);
+    assertThat(test.evictor.hasRoom(100)).isTrue();
+    test.store.eviction().claim(LIMIT / 2, true);
+    assertThat(test.evictor.hasRoom(100)).isFalse();
+    test.store.eviction().claim(LIMIT / 2, false);
+    assertThat(test.evictor.hasRoom(100)).isTrue();
+  }
+
+  @Test
   void aLoweredLimitIsReachedInTheBackgroundWhileWritesGoOn() {
     test.store.eviction().setPolicy(EvictionPolicy.ALLKEYS_LRU);
     fill("k", 40_000, NO_DEADLINE);

@@ -88,6 +88,7 @@ public final class KeyCommands {
       Key target = call.open(1, call.database(), call.arg(2), Intent.WRITE);
       renames = replaces || !target.exists();
       if (renames) {
+        prepareToMove(call, source, target);
         transfer(call, source, RENAME_FROM, emptied(target), RENAME_TO);
       }
     }
@@ -136,6 +137,13 @@ public final class KeyCommands {
       transfer(call, source, MOVE_FROM, target, MOVE_TO);
     }
     call.reply().integer(moves);
+  }
+
+  /** A value is copied to another shard, and that must not fail after the target is gone. */
+  private static void prepareToMove(Call call, Key source, Key target) {
+    if (!source.shard().equals(target.shard()) && !call.core().store().pool().prepare(source.footprint())) {
+      throw CommandError.outOfMemory();
+    }
   }
 
   private static void transfer(Call call, Key source, Event left, Key target, Event arrived) {

@@ -33,7 +33,7 @@ final class Loop {
   /** Background work gets this long in each turn, or as long as the clients had if that is more. */
   private static final long MIN_CARE_NANOS = 100_000;
 
-  private static final long MAX_CARE_NANOS = 2_000_000;
+  private static final long MAX_CARE_NANOS = 100_000_000;
   private static final long STACK_BYTES = 16 << 20;
   private static final long TICK_NANOS = 100_000_000;
   private static final int TICKS_PER_SECOND = 10;

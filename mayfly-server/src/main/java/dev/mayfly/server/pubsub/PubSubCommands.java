@@ -52,8 +52,10 @@ public final class PubSubCommands {
     declareSubscribing(Topic.CHANNEL, "channel");
     declareSubscribing(Topic.PATTERN, "pattern");
     declareSubscribing(Topic.SHARD_CHANNEL, "shardchannel").forEach(command -> command.keys(KeySpec.range(1, -1, 1, "not_key")));
-    declare("publish", 3, "channel message", "Sends a message.", call -> publish(call, Topic.CHANNEL)).flags(FAST, MAY_REPLICATE);
+    declare("publish", 3, "channel message", "Sends a message.", call -> publish(call, Topic.CHANNEL))
+.alsoLocks(PubSubCommands::shardOfChannel).flags(FAST, MAY_REPLICATE);
     declare("spublish", 3, "shardchannel message", "Sends a message on a shard channel.", call -> publish(call, Topic.SHARD_CHANNEL))
+.alsoLocks(PubSubCommands::shardOfChannel)
         .flags(FAST, MAY_REPLICATE).key("not_key");
     commands.container("pubsub", "Tells who subscribes to what.");
     declare("pubsub|channels", -2, "[pattern]", "Lists the channels that have subscribers.", call -> list(call, Topic.CHANNEL));
@@ -126,6 +128,11 @@ public final class PubSubCommands {
       }
       reply.integer(count);
     };
+  }
+
+  /** Publishers to one channel take turns, so that all its subscribers see one order. */
+  private static long shardOfChannel(Call call) {
+    return call.core().store().shardBit(call.arg(1));
   }
 
   private void publish(Call call, Topic topic) {

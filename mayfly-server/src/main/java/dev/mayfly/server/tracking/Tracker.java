@@ -51,7 +51,7 @@ final class Tracker implements Session.Attachment {
   }
 
   /** Null stands for all keys. */
-  void invalidate(@Nullable Collection<Slice> keys) {
+  synchronized void invalidate(@Nullable Collection<Slice> keys) {
     if (ended) {
       return;
     }
@@ -66,7 +66,9 @@ final class Tracker implements Session.Attachment {
 
   @Override
   public void release() {
-    ended = true;
+    synchronized (this) {
+      ended = true; // nothing is sent after this
+    }
     tracking.remove(this);
   }
 
