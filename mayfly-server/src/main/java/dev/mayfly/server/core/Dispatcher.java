@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class Dispatcher implements Observer, AutoCloseable {
   public static final int ALL_DATABASES = -1;
 
+  /** Less than at the top, since a transaction can repeat it many times with no check between. */
+  private static final int NEGLIGIBLE_NESTED_BYTES = 512;
+
   /** Unwinds a handler so that room can be made while no lock is held. */
   private static final class NeedsRoom extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -370,7 +373,8 @@ public final class Dispatcher implements Observer, AutoCloseable {
   }
 
   void reserve(Call call, long bytes) {
-    if (bytes <= Math.max(PagePool.PAGE_BYTES, call.reservedBytes) || call.session().replaying || evictor.hasRoom(bytes)) {
+    long negligibleBytes = call.parent() == null ? PagePool.PAGE_BYTES : NEGLIGIBLE_NESTED_BYTES;
+    if (bytes <= Math.max(negligibleBytes, call.reservedBytes) || call.session().replaying || evictor.hasRoom(bytes)) {
       return;
     }
     if (call.parent() == null) {
@@ -378,7 +382,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
       throw new NeedsRoom();
     }
     // Nothing may be evicted under a transaction or script, so room is made right after it.
-    if (!evictor.couldMakeRoom(bytes)) {
+    if (!evictor.mayOverdraw(bytes)) {
       throw CommandError.outOfMemory();
     }
     afterUnlock(() -> evictor.makeRoom(0, stopwatch.clockMillis()));
