@@ -68,6 +68,11 @@ public final class Evictor {
     return hasRoom(bytes) || (pool.usedBytes() + bytes <= limit + overdraft && pool.prepare(bytes));
   }
 
+  /** Whether room could be made for a small write. It may be called under any locks. */
+  public boolean acceptsWrites() {
+    return hasRoom(0) || (evicts() && HEADROOM_BYTES <= eviction.limitBytes());
+  }
+
   public Room makeRoom(long bytes, long clockMillis) {
     return hasRoom(bytes) ? Room.READY : freeFor(bytes, clockMillis);
   }
@@ -122,7 +127,8 @@ public final class Evictor {
     hasEvicted = false;
     while (pool.usedBytes() > target) {
       if (System.nanoTime() - start > PATIENCE_NANOS) {
-        return Room.LATER;
+        boolean hasPaid = hasEvicted && bytes < PAGE_BYTES && limit > limitFor(bytes) + HEADROOM_BYTES;
+        return hasPaid ? Room.READY : Room.LATER;
       }
       if (!step(clockMillis)) {
         return blocked ? Room.LATER : Room.REFUSED;

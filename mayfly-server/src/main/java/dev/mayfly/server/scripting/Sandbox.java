@@ -128,7 +128,7 @@ final class Sandbox {
   /** Room was made before the locks were taken, unless the script is part of a transaction. */
   private static boolean isOutOfMemory(Call call) {
     boolean known = call.parent() == null || call.session().replaying;
-    return known ? call.isOutOfMemory() : !call.dispatcher().evictor().couldMakeRoom(0);
+    return known ? call.isOutOfMemory() : !call.dispatcher().evictor().acceptsWrites();
   }
 
   private void expose(@Nullable LuaTable keys, @Nullable LuaTable arguments) {
