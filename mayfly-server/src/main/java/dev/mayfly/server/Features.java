@@ -1,5 +1,6 @@
 package dev.mayfly.server;
 import dev.mayfly.server.info.ClusterCommands;
+import dev.mayfly.server.acl.Acl;
 import dev.mayfly.server.keys.Sort;
 import dev.mayfly.server.strings.BitCommands;
 import dev.mayfly.server.clients.Pause;
@@ -97,5 +98,7 @@ final class Features {
     SaveCommands.install(core);
     AppendOnlyLog.install(core);
     Replication.install(core);
+
+    Acl.install(core);
   }
 }

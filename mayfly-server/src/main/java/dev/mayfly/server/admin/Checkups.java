@@ -1,10 +1,12 @@
 package dev.mayfly.server.admin;
 
+import dev.mayfly.server.client.Info;
 import dev.mayfly.server.client.Replies;
 import dev.mayfly.server.doctor.Doctor;
 import dev.mayfly.server.doctor.Endpoint;
 import dev.mayfly.server.doctor.Report;
 import java.time.Duration;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ final class Checkups {
 
   private final LongSupplier nanoClock;
   private @Nullable Report report;
+  private Set<String> databases = Set.of();
   private long finishedNanos;
   private long restNanos;
   private long pausedNanos;
@@ -32,15 +35,20 @@ final class Checkups {
   }
 
   synchronized Checkup latest(Endpoint visitor) {
-    // The report may have been made for another user, and it shows parts of keys' names.
-    Replies.list(visitor.call("SCAN", 0, "COUNT", 1));
     long startNanos = nanoClock.getAsLong();
     if (report == null || startNanos - finishedNanos >= restNanos) {
       pausedNanos = 0;
+      Set<String> inUse = Info.parse(Replies.text(visitor.call("INFO", "keyspace"))).table("db").keySet();
       report = new Doctor(visitor, SAMPLED_KEYS, this::pause).examine();
+      databases = inUse;
       finishedNanos = nanoClock.getAsLong();
       long workNanos = finishedNanos - startNanos - pausedNanos;
       restNanos = Math.clamp(workNanos * REST_PER_WORK, MIN_REST_NANOS, MAX_REST_NANOS);
+    }
+    // The report may have been made for another user, and it shows parts of keys' names.
+    for (String database : databases.isEmpty() ? Set.of("0") : databases) {
+      Replies.text(visitor.call("SELECT", database));
+      Replies.list(visitor.call("SCAN", 0, "COUNT", 1));
     }
     return new Checkup(Duration.ofNanos(nanoClock.getAsLong() - finishedNanos).toMillis(), report);
   }

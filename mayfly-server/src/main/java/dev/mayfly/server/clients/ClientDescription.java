@@ -25,6 +25,11 @@ public final class ClientDescription {
     return address instanceof InetSocketAddress inet ? NetUtil.toSocketAddressString(NetUtil.toAddressString(inet.getAddress()), inet.getPort()) : "embedded:0";
   }
 
+  /** The session's line, without its end. */
+  public static String describe(Session session, long nowMillis) {
+    return line(fields(session, nowMillis)).stripTrailing();
+  }
+
   static String line(Map<String, Object> fields) {
     return fields.entrySet().stream().map(field -> field.getKey() + "=" + field.getValue()).collect(Collectors.joining(" ", "", "\n"));
   }
@@ -55,7 +60,7 @@ public final class ClientDescription {
     fields.put("tot-mem", session.bufferedBytes());
     fields.put("events", link.outputBytes() > 0 ? "rw" : "r");
     fields.put("cmd", lastCommand == null ? "NULL" : lastCommand.name());
-    fields.put("user", "default");
+    fields.put("user", session.userName());
     fields.put("redir", -1);
     fields.put("resp", session.resp3 ? 3 : 2);
     fields.put("lib-name", session.libraryName);

@@ -1,6 +1,7 @@
 package dev.mayfly.server.clients;
 
 import dev.mayfly.engine.bytes.Decimal;
+import dev.mayfly.server.core.Authority;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.Session;
@@ -104,8 +105,8 @@ final class ClientFilter {
     };
   }
 
-  private static Predicate<Client> ofUser(String user) {
-    if (!user.equals("default")) {
+  private Predicate<Client> ofUser(String user) {
+    if (!call.core().service(Authority.class).hasUser(user)) {
       throw CommandError.of("No such user '" + user + "'");
     }
     return client -> client.field("user").equals(user);

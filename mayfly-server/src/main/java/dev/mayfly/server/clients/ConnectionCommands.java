@@ -8,10 +8,9 @@ import static dev.mayfly.server.core.Flag.NOT_QUEUED;
 import static dev.mayfly.server.core.Flag.NO_AUTH;
 import static dev.mayfly.server.core.Flag.STALE;
 import static dev.mayfly.server.core.Flag.WHILE_SUBSCRIBED;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mayfly.engine.bytes.Slice;
-import dev.mayfly.server.config.Settings;
+import dev.mayfly.server.core.Authority;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.CommandTable.Declarer;
@@ -21,7 +20,6 @@ import dev.mayfly.server.core.Group;
 import dev.mayfly.server.core.Session;
 import dev.mayfly.server.info.InfoCommand;
 import dev.mayfly.server.resp.Reply;
-import java.security.MessageDigest;
 
 /** The handshake, the password, and ending or resetting a connection. */
 public final class ConnectionCommands {
@@ -34,7 +32,7 @@ public final class ConnectionCommands {
     Declarer commands = core.commands().group(Group.CONNECTION);
     commands.add("ping", -1, "[message]", "Answers PONG, or the message.", ConnectionCommands::ping).flags(FAST, WHILE_SUBSCRIBED);
     commands.add("echo", 2, "message", "Returns the message.", call -> call.reply().bulk(call.arg(1))).flags(LOADING, STALE, FAST);
-    commands.add("auth", -2, "[username] password", "Gives the password.", ConnectionCommands::auth).flags(always);
+    commands.add("auth", -2, "[username] password", "Logs in as a user.", ConnectionCommands::auth).flags(always);
     commands.add("hello", -1, "[protover [AUTH username password] [SETNAME name]]", "Chooses the protocol, and describes the server.", ConnectionCommands::hello)
         .flags(always);
     commands.add("quit", -1, "", "Closes the connection.", ConnectionCommands::quit).flags(always).flags(NOT_QUEUED, WHILE_SUBSCRIBED);
@@ -61,7 +59,7 @@ public final class ConnectionCommands {
     if (call.argc() > 3) {
       throw CommandError.syntax();
     }
-    if (call.argc() == 2 && password(call).isEmpty()) {
+    if (call.argc() == 2 && !call.core().sessions().defaultUser().needsPassword()) {
       throw CommandError.of(
           "AUTH <password> called without any password configured for the default user. Are you sure your configuration is correct?");
     }
@@ -70,16 +68,7 @@ public final class ConnectionCommands {
   }
 
   private static void authenticate(Call call, Slice user, Slice given) {
-    String password = password(call);
-    // The time that this comparison takes depends only on the length of its first argument.
-    if (!user.equals(DEFAULT_USER) || !(password.isEmpty() || MessageDigest.isEqual(given.toArray(), password.getBytes(UTF_8)))) {
-      throw new CommandError("WRONGPASS invalid username-password pair or user is disabled.");
-    }
-    call.session().authenticated = true;
-  }
-
-  private static String password(Call call) {
-    return call.core().config().get(Settings.REQUIREPASS);
+    call.core().service(Authority.class).logIn(call, user, given);
   }
 
   private static void hello(Call call) {
@@ -106,7 +95,7 @@ public final class ConnectionCommands {
     if (userIndex != 0) {
       authenticate(call, call.arg(userIndex), call.arg(userIndex + 1));
     }
-    if (!session.authenticated && !password(call).isEmpty()) {
+    if (!session.authenticated && call.core().sessions().needLogin()) {
       throw new CommandError(
           "NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO <proto> AUTH <user> <pass> option can be used to authenticate the client and select the RESP protocol version at the same time");
     }
@@ -153,7 +142,12 @@ public final class ConnectionCommands {
     session.replies = Session.Replies.ON;
     session.noEvict = false;
     session.noTouch = false;
-    session.authenticated = password(call).isEmpty() || session.link().remoteAddress() == null;
+    // Only a caller in this process, which is neither listed nor an onlooker, has all rights.
+    if (session.link().remoteAddress() == null && call.core().sessions().byId(session.id) == null) {
+      session.user = null;
+    } else {
+      call.core().sessions().logOut(session);
+    }
     call.reply().status("RESET");
   }
 }

@@ -1,5 +1,6 @@
 package dev.mayfly.server.config;
 
+import dev.mayfly.server.acl.AclSettings;
 import dev.mayfly.server.aof.LogSettings;
 import dev.mayfly.server.hll.HyperLogLogCommands;
 import dev.mayfly.server.monitoring.MonitoringSettings;
@@ -29,6 +30,7 @@ public final class Catalog {
           Settings.class,
           UnixSocket.class,
           TlsSettings.class,
+          AclSettings.class,
           RuleSettings.class,
           MonitoringSettings.class,
           SnapshotSettings.class,

@@ -5,10 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mayfly.server.text.Glob;
 import dev.mayfly.server.text.Words;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -144,14 +142,6 @@ final class ConfigReader {
   }
 
   private static ConfigException unreadable(Object source, IOException cause) {
-    return new ConfigException("cannot read " + source + ": " + reason(cause), cause);
-  }
-
-  static String reason(IOException failure) {
-    return switch (failure) {
-      case NoSuchFileException _ -> "No such file or directory";
-      case AccessDeniedException _ -> "Permission denied";
-      default -> String.valueOf(failure.getMessage());
-    };
+    return new ConfigException("cannot read " + source + ": " + ConfigText.reason(cause), cause);
   }
 }

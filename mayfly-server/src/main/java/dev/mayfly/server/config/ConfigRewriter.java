@@ -28,7 +28,7 @@ final class ConfigRewriter {
       Draft.replace(
           exists ? file.toRealPath() : file, text.bytesWith(edit(text.lines(), config, onDisk)));
     } catch (IOException e) {
-      throw new ConfigException("Rewriting config file: " + ConfigReader.reason(e), e);
+      throw new ConfigException("Rewriting config file: " + ConfigText.reason(e), e);
     } catch (ConfigException e) {
       throw new ConfigException("Rewriting config file: " + e.getMessage(), e);
     }

@@ -55,7 +55,7 @@ public final class Settings {
           "While there is no password, serve only clients on loopback.");
 
   public static final Setting<String> REQUIREPASS =
-      Setting.of("requirepass", text(), "", "The password that clients give to AUTH or HELLO.");
+      Setting.of("requirepass", text(), "", "The password of the [default user](acl.md).");
 
   public static final Setting<Permission> ENABLE_PROTECTED_CONFIGS =
       Setting.of(

@@ -106,6 +106,11 @@ public final class Call {
     return repeat;
   }
 
+  /** Whether it stands for a kind of command and will not run: see {@link Dispatcher#checkGates}. */
+  public boolean isProbe() {
+    return parent != null && args == parent.args;
+  }
+
   public int database() {
     return session().database;
   }

@@ -200,6 +200,15 @@ public final class Command {
     return keys;
   }
 
+  /** SET and BITFIELD declare the most that they can do to a key. Their options say what they will do. */
+  public String keyFlags(KeySpec spec, Args args) {
+    return switch (name) {
+      case "set" -> hasWord(args, 3, "GET") ? spec.flags() : "OW update";
+      case "bitfield" -> hasWord(args, 2, "SET") || hasWord(args, 2, "INCRBY") ? spec.flags() : "RO access";
+      default -> spec.flags();
+    };
+  }
+
   /** Notes the keys and members of a request that is about to run. */
   public void prefetch(Args args, int database, Prefetcher prefetcher) {
     if (hasOneKey && args.count() > 1) {
@@ -270,6 +279,15 @@ public final class Command {
   @Override
   public String toString() {
     return name;
+  }
+
+  private static boolean hasWord(Args args, int from, String word) {
+    for (int at = from; at < args.count(); at++) {
+      if (args.get(at).is(word)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static void addIf(boolean applies, Category category, Set<Category> categories) {

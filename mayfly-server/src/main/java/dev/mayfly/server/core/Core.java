@@ -185,8 +185,4 @@ public final class Core {
   boolean timesEachCall() {
     return timesEachCall;
   }
-
-  boolean needsPassword() {
-    return !config.get(Settings.REQUIREPASS).isEmpty();
-  }
 }

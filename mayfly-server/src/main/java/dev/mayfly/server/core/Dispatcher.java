@@ -6,8 +6,8 @@ import dev.mayfly.engine.Key;
 import dev.mayfly.engine.Observer;
 import dev.mayfly.engine.Store;
 import dev.mayfly.engine.bytes.Slice;
-import dev.mayfly.engine.evict.Evictor;
 import dev.mayfly.engine.evict.Evictor.Room;
+import dev.mayfly.engine.evict.Evictor;
 import dev.mayfly.engine.memory.MemoryExhaustedException;
 import dev.mayfly.engine.memory.PagePool;
 import dev.mayfly.server.resp.Args;
@@ -391,7 +391,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
   private boolean admits(Call call) {
     Session session = call.session();
     Command command = call.command();
-    if (!session.authenticated && !command.has(Flag.NO_AUTH) && core.needsPassword()) {
+    if (!session.authenticated && !command.has(Flag.NO_AUTH) && core.sessions().needLogin()) {
       throw new CommandError("NOAUTH Authentication required.");
     }
     if (session.transaction != null && command.has(Flag.NO_MULTI)) {

@@ -22,6 +22,14 @@ public final class Hooks<T> {
     set(hook, true);
   }
 
+  /** Adds a hook ahead of the others, unless it is there. */
+  public synchronized void addFirst(T hook) {
+    if (!list.contains(hook)) {
+      list.addFirst(hook);
+      array = list.toArray(none);
+    }
+  }
+
   public synchronized void set(T hook, boolean present) {
     if (present != list.contains(hook)) {
       if (present) {

@@ -57,6 +57,9 @@ public final class Session {
   public boolean closeAfterReply;
   public @Nullable Transaction transaction;
 
+  /** None for the server's own sessions, which may do anything. */
+  public volatile @Nullable Account user;
+
   /** It repeats a log: no gate or limit applies, and keys live until the log deletes them. */
   public boolean replaying;
 
@@ -80,6 +83,11 @@ public final class Session {
 
   public Link link() {
     return link;
+  }
+
+  public String userName() {
+    Account account = user;
+    return account == null ? "(superuser)" : account.name();
   }
 
   /** Whether the client is in this process or on loopback. */

@@ -4,6 +4,7 @@ import dev.mayfly.server.config.Config;
 import dev.mayfly.server.config.Settings;
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,6 +17,7 @@ public final class Sessions {
   private final ConcurrentSkipListMap<Long, Session> byId = new ConcurrentSkipListMap<>();
   private final AtomicLong lastId = new AtomicLong();
   private final AtomicInteger count = new AtomicInteger();
+  private volatile @Nullable Account defaultUser;
 
   Sessions(Config config, InstantSource clock) {
     this.config = config;
@@ -25,7 +27,7 @@ public final class Sessions {
   /** A session that CLIENT LIST shows. */
   public Session open(Link link) {
     Session session = openUnlisted(link);
-    session.authenticated = config.get(Settings.REQUIREPASS).isEmpty();
+    logOut(session);
     byId.put(session.id, session);
     count.incrementAndGet();
     return session;
@@ -36,6 +38,27 @@ public final class Sessions {
     Session session = new Session(lastId.incrementAndGet(), link, clock.millis(), bufferLimitBytes());
     session.authenticated = true;
     return session;
+  }
+
+  /** The user of new connections. */
+  public Account defaultUser() {
+    return Objects.requireNonNull(defaultUser);
+  }
+
+  public void setDefaultUser(Account defaultUser) {
+    this.defaultUser = defaultUser;
+  }
+
+  /** Whether a new connection can do nothing until it has logged in. */
+  public boolean needLogin() {
+    Account user = defaultUser();
+    return user.needsPassword() || !user.isEnabled();
+  }
+
+  /** Leaves a session with the rights of a new connection. */
+  public void logOut(Session session) {
+    session.user = defaultUser();
+    session.authenticated = !needLogin();
   }
 
   /** To be called on the session's own thread, while it holds no lock. */

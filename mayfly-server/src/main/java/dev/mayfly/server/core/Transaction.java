@@ -20,6 +20,9 @@ public final class Transaction {
 
   private static final int HEAP_BYTES_PER_WORD = 64;
 
+  /** The database of the last queued SELECT that access control has seen, or -1. */
+  public int selectedDatabase = -1;
+
   private final List<Queued> queue = new ArrayList<>();
   private long shards;
   private long demand = Command.NO_DEMAND;

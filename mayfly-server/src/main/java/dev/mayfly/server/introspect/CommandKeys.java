@@ -50,7 +50,7 @@ final class CommandKeys {
     List<Use> uses = new ArrayList<>();
     if (command.keySpecs().stream().allMatch(spec -> hasSoundCount(spec, request))) {
       for (KeySpec spec : command.keySpecs()) {
-        String flags = flagsOf(command, spec, request);
+        String flags = command.keyFlags(spec, request).replace(" variable_flags", "").replace(" incomplete", "");
         int first = spec.first(request);
         for (int at = first, end = spec.end(request, first); at < end; at += spec.step()) {
           uses.add(new Use(request.get(at), flags));
@@ -69,20 +69,5 @@ final class CommandKeys {
     }
     long keys = spec.index() < request.count() ? Decimal.parse(request.get(spec.index())) : 0;
     return keys > 0 && keys <= (request.count() - spec.index() - 1) / spec.step();
-  }
-
-  /** SET and BITFIELD declare the most that they can do. Their options say what they will do. */
-  private static String flagsOf(Command command, KeySpec spec, Args request) {
-    String declared = spec.flags().replace(" variable_flags", "").replace(" incomplete", "");
-    return switch (command.name()) {
-      case "set" -> hasWord(request, 3, "GET") ? declared : "OW update";
-      case "bitfield" ->
-          hasWord(request, 2, "SET") || hasWord(request, 2, "INCRBY") ? declared : "RO access";
-      default -> declared;
-    };
-  }
-
-  private static boolean hasWord(Args request, int from, String word) {
-    return IntStream.range(from, request.count()).anyMatch(at -> request.get(at).is(word));
   }
 }

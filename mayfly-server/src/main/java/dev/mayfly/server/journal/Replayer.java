@@ -66,6 +66,7 @@ public final class Replayer implements AutoCloseable {
     this.prefetcher = new Prefetcher(core.store());
     session.replaying = true;
     session.authenticated = true;
+    session.user = null;
     Arrays.setAll(requests, _ -> new Args());
   }
 

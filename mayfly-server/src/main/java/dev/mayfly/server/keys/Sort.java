@@ -10,6 +10,7 @@ import dev.mayfly.engine.list.ListValue;
 import dev.mayfly.engine.record.Kind;
 import dev.mayfly.engine.set.SetCursor;
 import dev.mayfly.engine.zset.SortedSet;
+import dev.mayfly.server.core.Authority;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.Category;
 import dev.mayfly.server.core.CommandError;
@@ -44,6 +45,7 @@ public final class Sort {
   private long offset;
   private long limit = -1;
   private int storeIndex;
+  private boolean mayReadAnyKey;
 
   private Sort(Call call) {
     this.call = call;
@@ -100,13 +102,25 @@ public final class Sort {
         storeIndex = ++index;
       } else if (word.is("BY") && following >= 1) {
         byPattern = call.arg(++index);
-        sorts &= byPattern.toString().contains("*");
+        if (byPattern.toString().contains("*")) {
+          requireAllKeys("BY");
+        } else {
+          sorts = false;
+        }
       } else if (word.is("GET") && following >= 1) {
+        requireAllKeys("GET");
         getPatterns.add(call.arg(++index));
       } else {
         throw CommandError.syntax();
       }
     }
+  }
+
+  private void requireAllKeys(String option) {
+    if (!mayReadAnyKey && !call.core().service(Authority.class).mayReadAnyKey(call)) {
+      throw CommandError.of(option + " option of SORT denied due to insufficient ACL permissions.");
+    }
+    mayReadAnyKey = true;
   }
 
   private List<Slice> elementsOf(Key source) {

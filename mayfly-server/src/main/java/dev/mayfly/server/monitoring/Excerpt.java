@@ -17,6 +17,7 @@ record Excerpt(int maxWords, int maxWordBytes) {
   private static final Set<String> SECRET_SETTINGS =
       Set.of(
           "REQUIREPASS",
+          "USER",
           "PRIMARYAUTH",
           "MASTERAUTH",
           "PRIMARYUSER",
@@ -52,7 +53,7 @@ record Excerpt(int maxWords, int maxWordBytes) {
     BitSet secret = new BitSet();
     switch (command.name()) {
       case "auth" -> secret.set(1, args.count());
-      case "acl|setuser", "acl|getuser", "acl|deluser" -> secret.set(2, args.count());
+      case "acl|setuser", "acl|getuser", "acl|deluser", "acl|dryrun" -> secret.set(2, args.count());
       case "hello" -> hideAfter("AUTH", 2, args, 1, secret);
       case "migrate" -> {
         hideAfter("AUTH", 1, args, MIGRATE_FIRST_OPTION, secret);

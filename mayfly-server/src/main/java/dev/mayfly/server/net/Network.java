@@ -140,7 +140,7 @@ public final class Network implements AutoCloseable {
 
     private boolean isProtectedFrom(Channel channel) {
       return core.config().get(Settings.PROTECTED_MODE)
-          && core.config().get(Settings.REQUIREPASS).isEmpty()
+          && !core.sessions().defaultUser().needsPassword()
           && channel.remoteAddress() instanceof InetSocketAddress remote
           && !remote.getAddress().isLoopbackAddress();
     }

@@ -130,4 +130,10 @@ public final class PubSub {
     }
     return sessions.size();
   }
+
+  /** What a session subscribes to. Any thread may ask. */
+  public static List<Slice> subscriptionsOf(Session session, Topic topic) {
+    Subscriptions subscriptions = session.attachment(Subscriptions.class);
+    return subscriptions == null ? List.of() : subscriptions.names(topic);
+  }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** One session's subscriptions. */
+/** One session's subscriptions. Other threads may ask for the names. */
 final class Subscriptions implements Session.Attachment {
   private final PubSub pubSub;
   private final Session session;
@@ -20,7 +20,7 @@ final class Subscriptions implements Session.Attachment {
     this.session = session;
   }
 
-  void add(Topic topic, Slice name) {
+  synchronized void add(Topic topic, Slice name) {
     Slice kept = name.copy();
     if (of(topic).add(kept)) {
       session.subscribed = true;
@@ -28,14 +28,14 @@ final class Subscriptions implements Session.Attachment {
     }
   }
 
-  void remove(Topic topic, Slice name) {
+  synchronized void remove(Topic topic, Slice name) {
     if (of(topic).remove(name)) {
       pubSub.unsubscribe(topic, name, session);
       session.subscribed = count(Topic.CHANNEL) + count(Topic.SHARD_CHANNEL) > 0;
     }
   }
 
-  List<Slice> names(Topic topic) {
+  synchronized List<Slice> names(Topic topic) {
     return List.copyOf(of(topic));
   }
 

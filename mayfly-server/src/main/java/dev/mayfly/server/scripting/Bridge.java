@@ -7,6 +7,7 @@ import dev.mayfly.lua.runtime.Budget;
 import dev.mayfly.lua.value.LuaError;
 import dev.mayfly.lua.value.LuaString;
 import dev.mayfly.lua.value.NumberPrinter;
+import dev.mayfly.server.core.Authority;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.Command;
 import dev.mayfly.server.core.CommandError;
@@ -100,6 +101,12 @@ final class Bridge {
       args.add(bytes, 0, bytes.length);
     }
     return requireNonNull(call).core().commands().find(args);
+  }
+
+  /** Whether the script's user may run what {@link #find} has just found. */
+  boolean permits(Command command) {
+    Call running = requireNonNull(call);
+    return running.core().service(Authority.class).permits(running.session(), command, args);
   }
 
   private void dispatch(Call parent, @Nullable Object[] words) {

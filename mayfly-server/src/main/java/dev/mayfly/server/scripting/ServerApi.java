@@ -9,6 +9,7 @@ import dev.mayfly.lua.value.LuaFunction;
 import dev.mayfly.lua.value.LuaString;
 import dev.mayfly.lua.value.LuaTable;
 import dev.mayfly.lua.value.Values;
+import dev.mayfly.server.core.Command;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.info.InfoCommand;
 import java.util.List;
@@ -153,11 +154,11 @@ final class ServerApi {
     return Values.NONE;
   }
 
-  /** The one user may run every command. */
   private static Object checkCommand(Bridge bridge, @Nullable Object[] args) {
     try {
-      require(bridge.find(args) != null, "Invalid command passed to server.acl_check_cmd()");
-      return true;
+      Command command = bridge.find(args);
+      require(command != null, "Invalid command passed to server.acl_check_cmd()");
+      return bridge.permits(Objects.requireNonNull(command));
     } catch (CommandError refusal) {
       throw LuaError.of(Fields.error(refusal.text()));
     }

@@ -118,6 +118,20 @@ class AdminServerTest {
     assertThat(checkups.latest(server).report().sampledKeys()).isEqualTo(3);
   }
 
+  @Test
+  void aSharedReportNeedsTheRightToScanEachOfItsDatabases() {
+    var checkups = new Checkups(() -> 0);
+    try (RespClient visitor = RespClient.connect(valkey.port())) {
+      visitor.call("SELECT", 1);
+      visitor.call("SET", "private:1", "x");
+      visitor.call("ACL", "SETUSER", "tenant", "on", "nopass", "+@all", "~*", "db=0");
+      checkups.latest(Endpoint.over(visitor));
+      visitor.call("SELECT", 0);
+      visitor.call("AUTH", "tenant", "any");
+      assertThatThrownBy(() -> checkups.latest(Endpoint.over(visitor))).hasMessageStartingWith("NOPERM");
+    }
+  }
+
   private AdminServer listen(int port) {
     return new AdminServer(
         new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
