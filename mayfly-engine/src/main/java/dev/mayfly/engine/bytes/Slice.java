@@ -132,10 +132,10 @@ public final class Slice implements Bytes, Comparable<Slice> {
     int count = Math.min(length, Long.BYTES - 1);
     long word = 0;
     if (offset + Long.BYTES <= array.length) {
-      word = (long) LONGS.get(array, offset) & ((1L << count * Byte.SIZE) - 1);
+      word = (long) LONGS.get(array, offset) & ((1L << (count * Byte.SIZE)) - 1);
     } else {
       for (int i = 0; i < count; i++) {
-        word |= (array[offset + i] & 0xFFL) << i * Byte.SIZE;
+        word |= (array[offset + i] & 0xFFL) << (i * Byte.SIZE);
       }
     }
     // In each byte, the high bit of these sums says whether it reaches 'a', and whether it passes 'z'.

@@ -108,7 +108,7 @@ final class HitDensity implements Ranking {
     float[] rates = new float[hits.length];
     for (int cell = 0; cell < hits.length; cell++) {
       int ageClass = cell % AGES;
-      int reuses = cell / AGES >>> GAP_BITS;
+      int reuses = (cell / AGES) >>> GAP_BITS;
       double assumedRate = allHits / allSightings * (1 + reuses) * Math.pow(2, -ageClass / 2.0) * TICKS_PER_TURNOVER / 32;
       float hitSum = (float) assumedRate * PRIOR_SAMPLES;
       float sightingSum = PRIOR_SAMPLES;

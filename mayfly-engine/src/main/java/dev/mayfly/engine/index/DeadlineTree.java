@@ -32,7 +32,7 @@ final class DeadlineTree {
 
   void setDepth(int tree, int depth) {
     int had = nodes(tree);
-    ropes.resize(tree, 2 * Long.BYTES << depth);
+    ropes.resize(tree, (2 * Long.BYTES) << depth);
     for (int node = had; node < 2 << depth; node++) {
       ropes.putLong(tree, node * Long.BYTES, NEVER);
     }

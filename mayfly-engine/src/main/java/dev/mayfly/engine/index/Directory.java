@@ -62,7 +62,7 @@ final class Directory {
   /** The number of a position's home bucket in a segment of this depth. It rises with position. */
   static int home(long position, int depth, int buckets) {
     int fraction = (int) (position >>> (MAX_DEPTH - depth)) & ((1 << BUCKET_BITS) - 1);
-    return fraction * buckets >>> BUCKET_BITS;
+    return (fraction * buckets) >>> BUCKET_BITS;
   }
 
   /** The first position after those that share a home bucket with {@code position}. */

@@ -96,7 +96,7 @@ public final class PackedForm implements TimedForm {
     for (int i = Math.max(0, length - Integer.BYTES); i < length; i++) {
       ending = ending >>> Byte.SIZE | wanted.byteAt(i) << (Integer.SIZE - Byte.SIZE);
     }
-    int endingMask = (int) (-1L << Byte.SIZE * Math.max(0, Integer.BYTES - length));
+    int endingMask = (int) (-1L << (Byte.SIZE * Math.max(0, Integer.BYTES - length)));
     Span bytes = this.bytes;
     int at = HEADER_BYTES;
     for (int left = size(); left > 0; left--) {

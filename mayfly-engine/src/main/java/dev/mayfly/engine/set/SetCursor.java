@@ -80,7 +80,7 @@ public final class SetCursor extends MemberCursor {
 
   /** Whether this set has the member that a walk of {@code other} has reached. */
   boolean contains(SetCursor other) {
-    return holdsIntegers() && other.holdsIntegers()
+    return (holdsIntegers() && other.holdsIntegers())
         ? integers.findHigher(other.number())
         : find(other.readName());
   }

@@ -145,7 +145,7 @@ class SetModelTest {
     if (random.nextInt(oneWordIn) == 0) {
       return number == 0 ? "" : "w".repeat(number % 97 == 96 ? 700 : 1) + number;
     }
-    return Long.toString((number % 2 == 0 ? 1 : -1) * (long) number << (number % 50));
+    return Long.toString(((number % 2 == 0 ? 1 : -1) * (long) number) << (number % 50));
   }
 
   private static List<String> walk(SetCursor set) {

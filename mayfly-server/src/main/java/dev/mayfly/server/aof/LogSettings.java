@@ -18,34 +18,34 @@ public final class LogSettings {
   }
 
   public static final Setting<Boolean> APPENDONLY =
-      of("appendonly", yesOrNo(), false, "Log every change, and start from the log.");
+      Setting.of("appendonly", yesOrNo(), false, "Log every change, and start from the log.");
 
   public static final Setting<Fsync> APPENDFSYNC =
-      of("appendfsync", choice(Fsync.class), Fsync.EVERYSEC, "When the log is synced to the disk.");
+      Setting.of("appendfsync", choice(Fsync.class), Fsync.EVERYSEC, "When the log is synced to the disk.");
 
   public static final Setting<String> APPENDDIRNAME =
-      of("appenddirname", fileName(), "appendonlydir", "The log's directory in `dir`.").immutable();
+      Setting.of("appenddirname", fileName(), "appendonlydir", "The log's directory in `dir`.").immutable();
 
   public static final Setting<String> APPENDFILENAME =
-      of("appendfilename", fileName(), "appendonly.aof", "How the names of the log's files begin.")
+      Setting.of("appendfilename", fileName(), "appendonly.aof", "How the names of the log's files begin.")
           .immutable();
 
   public static final Setting<Boolean> AOF_LOAD_TRUNCATED =
-      of(
+      Setting.of(
           "aof-load-truncated",
           yesOrNo(),
           true,
           "Drop a torn last record instead of refusing to start.");
 
   public static final Setting<Integer> AUTO_AOF_REWRITE_PERCENTAGE =
-      of(
+      Setting.of(
           "auto-aof-rewrite-percentage",
           integer(0, Integer.MAX_VALUE),
           100,
           "Rewrite the log once it has grown by this much. 0 never does.");
 
   public static final Setting<Long> AUTO_AOF_REWRITE_MIN_SIZE =
-      of(
+      Setting.of(
           "auto-aof-rewrite-min-size",
           size(0, Long.MAX_VALUE),
           64L << 20,

@@ -120,7 +120,7 @@ public final class CommandTable {
   /** The slot that holds this name, or the empty one where it would go. */
   private int slotOf(Slice name) {
     long packed = name.packUpperCase();
-    int slot = (int) (packed * 0x9E3779B97F4A7C15L >>> (Long.SIZE - SLOT_BITS));
+    int slot = (int) ((packed * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
     for (Command there = slots[slot]; there != null; there = slots[slot]) {
       if (there.packedWord == packed && (name.length() < Long.BYTES || name.is(there.upperCaseWord))) {
         break;

@@ -35,7 +35,7 @@ record MemoryFigures(long used, long peak, long holes, long held, long resident,
   /** Such as {@code 1.50M}. */
   static String human(long bytes) {
     int power = Math.min(5, (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes | 1)) / 10);
-    return power == 0 ? bytes + "B" : InfoCommand.decimals((double) bytes / (1L << 10 * power), 2) + " KMGTP".charAt(power);
+    return power == 0 ? bytes + "B" : InfoCommand.decimals((double) bytes / (1L << (10 * power)), 2) + " KMGTP".charAt(power);
   }
 
   void fillInfo(Call call, Map<String, Object> fields) {

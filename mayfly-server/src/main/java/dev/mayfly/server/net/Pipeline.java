@@ -155,7 +155,7 @@ final class Pipeline {
       if (!dispatcher.dispatch(session, commands[i], args, reply)) {
         return i;
       }
-      long requestBytes = ends[i] - (i == 0 ? start : ends[i - 1]);
+      long requestBytes = (long) ends[i] - (i == 0 ? start : ends[i - 1]);
       long replyBytes = reply.position() - replyStart;
       if (Math.max(requestBytes, replyBytes) >= largeBytes) {
         reportLarge(session, commands[i], args, requestBytes, replyBytes);

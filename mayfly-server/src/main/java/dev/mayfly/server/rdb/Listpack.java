@@ -130,7 +130,7 @@ final class Listpack extends Packed {
     private void writeFixed(int prefix, long number, int width) {
       elements.write(prefix);
       for (int i = 0; i < width; i++) {
-        elements.write((int) (number >> 8 * i));
+        elements.write((int) (number >> (8 * i)));
       }
     }
 
@@ -138,7 +138,7 @@ final class Listpack extends Packed {
       int size = size() - start;
       int highest = backLengthBytes(size) - 1;
       for (int digit = highest; digit >= 0; digit--) {
-        elements.write((size >>> 7 * digit & 0x7F) | (digit == highest ? 0 : 0x80));
+        elements.write((size >>> (7 * digit) & 0x7F) | (digit == highest ? 0 : 0x80));
       }
       count++;
     }

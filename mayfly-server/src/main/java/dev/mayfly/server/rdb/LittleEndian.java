@@ -29,7 +29,7 @@ final class LittleEndian {
 
   static void put(byte[] array, int at, int width, long number) {
     for (int i = 0; i < width; i++) {
-      array[at + i] = (byte) (number >> 8 * i);
+      array[at + i] = (byte) (number >> (8 * i));
     }
   }
 }

@@ -80,7 +80,7 @@ public final class RdbInput {
   long readSigned(int width) throws IOException {
     long number = 0;
     for (int i = 0; i < width; i++) {
-      number |= (long) readByte() << 8 * i;
+      number |= (long) readByte() << (8 * i);
     }
     int unusedBits = Long.SIZE - 8 * width;
     return number << unusedBits >> unusedBits;

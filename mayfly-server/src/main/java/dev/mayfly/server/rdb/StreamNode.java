@@ -1,6 +1,5 @@
 package dev.mayfly.server.rdb;
 
-import dev.mayfly.server.rdb.StreamState.Id;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,19 +20,19 @@ final class StreamNode {
   private static final int MOST_ENTRIES = 100;
   private static final int FULL_BYTES = 4096;
 
-  private final Id firstId;
+  private final StreamState.Id firstId;
   private final List<byte[]> fields = new ArrayList<>();
   private final Listpack.Builder entries = new Listpack.Builder();
   private int count;
 
-  StreamNode(Id firstId, List<byte[]> firstEntry) {
+  StreamNode(StreamState.Id firstId, List<byte[]> firstEntry) {
     this.firstId = firstId;
     for (int i = 0; i < firstEntry.size(); i += 2) {
       fields.add(firstEntry.get(i));
     }
   }
 
-  Id firstId() {
+  StreamState.Id firstId() {
     return firstId;
   }
 
@@ -41,7 +40,7 @@ final class StreamNode {
     return count == MOST_ENTRIES || entries.size() >= FULL_BYTES;
   }
 
-  void add(Id id, List<byte[]> fieldsAndValues) {
+  void add(StreamState.Id id, List<byte[]> fieldsAndValues) {
     int pairs = fieldsAndValues.size() / 2;
     boolean same = pairs == fields.size();
     for (int i = 0; same && i < pairs; i++) {
@@ -72,7 +71,7 @@ final class StreamNode {
   }
 
   /** Passes on the entries that are not deleted. */
-  static void unpack(Id firstId, Listpack node, BiConsumer<Id, List<byte[]>> live)
+  static void unpack(StreamState.Id firstId, Listpack node, BiConsumer<StreamState.Id, List<byte[]>> live)
       throws DamagedDataException {
     long count = node.requireNumber() + node.requireNumber();
     List<byte[]> fields = strings(node, node.requireNumber());
@@ -80,7 +79,7 @@ final class StreamNode {
     for (; count > 0; count--) {
       long flags = node.requireNumber();
       long millis = firstId.millis() + node.requireNumber();
-      Id id = new Id(millis, firstId.sequence() + node.requireNumber());
+      StreamState.Id id = new StreamState.Id(millis, firstId.sequence() + node.requireNumber());
       List<byte[]> entry =
           (flags & SAME_FIELDS) != 0
               ? interleave(fields, strings(node, fields.size()))

@@ -3,7 +3,6 @@ package dev.mayfly.server.rdb;
 import dev.mayfly.server.rdb.StreamState.Consumer;
 import dev.mayfly.server.rdb.StreamState.Delivery;
 import dev.mayfly.server.rdb.StreamState.Group;
-import dev.mayfly.server.rdb.StreamState.Id;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -24,7 +23,7 @@ final class StreamReader {
   private final int type;
   private final ValueVisitor visitor;
   private final Bytes bytes = new Bytes();
-  private Id newestId = Id.ZERO;
+  private StreamState.Id newestId = StreamState.Id.ZERO;
   private long length;
   private boolean ordered = true;
 
@@ -38,16 +37,16 @@ final class StreamReader {
     Listpack node = new Listpack(in);
     for (long left = in.readCount(); left > 0; left--) {
       in.viewString(bytes);
-      Id firstId = rawId();
+      StreamState.Id firstId = rawId();
       in.viewString(bytes);
       node.open(bytes);
       StreamNode.unpack(firstId, node, this::addEntry);
       check(ordered, "has entries out of order");
     }
     check(in.readCount() == length, "declares a wrong length");
-    Id lastId = readId();
+    StreamState.Id lastId = readId();
     check(lastId.compareTo(newestId) >= 0, "has an entry after its last ID");
-    Id maxDeletedId = Id.ZERO;
+    StreamState.Id maxDeletedId = StreamState.Id.ZERO;
     long entriesAdded = length;
     if (type >= Rdb.STREAM_2) {
       readId(); // The first entry's, which is known by now.
@@ -66,7 +65,7 @@ final class StreamReader {
         new StreamState(lastId, maxDeletedId, entriesAdded, List.copyOf(groups.values())));
   }
 
-  private void addEntry(Id id, List<byte[]> fieldsAndValues) {
+  private void addEntry(StreamState.Id id, List<byte[]> fieldsAndValues) {
     ordered &= id.compareTo(newestId) > 0;
     if (ordered) {
       visitor.streamEntry(id, fieldsAndValues);
@@ -77,9 +76,9 @@ final class StreamReader {
 
   private Group readGroup() throws IOException {
     byte[] name = readName();
-    Id lastDeliveredId = readId();
+    StreamState.Id lastDeliveredId = readId();
     long entriesRead = type >= Rdb.STREAM_2 ? in.readNumber() : StreamState.NOT_RECORDED;
-    Map<Id, Delivery> unowned = new HashMap<>();
+    Map<StreamState.Id, Delivery> unowned = new HashMap<>();
     for (long left = in.readCount(); left > 0; left--) {
       Delivery delivery = new Delivery(readRawId(), in.readLong(), in.readNumber());
       check(unowned.put(delivery.id(), delivery) == null, "has the same pending entry twice");
@@ -104,7 +103,7 @@ final class StreamReader {
     return new Group(name, lastDeliveredId, entriesRead, List.copyOf(consumers.values()));
   }
 
-  private List<Delivery> claim(Map<Id, Delivery> unowned) throws IOException {
+  private List<Delivery> claim(Map<StreamState.Id, Delivery> unowned) throws IOException {
     List<Delivery> pending = new ArrayList<>();
     for (long left = in.readCount(); left > 0; left--) {
       Delivery delivery = unowned.remove(readRawId());
@@ -137,19 +136,19 @@ final class StreamReader {
     return bytes.copy();
   }
 
-  private Id readId() throws IOException {
-    return new Id(in.readNumber(), in.readNumber());
+  private StreamState.Id readId() throws IOException {
+    return new StreamState.Id(in.readNumber(), in.readNumber());
   }
 
-  private Id readRawId() throws IOException {
+  private StreamState.Id readRawId() throws IOException {
     in.viewRaw(bytes, RAW_ID_BYTES);
     return rawId();
   }
 
-  private Id rawId() throws DamagedDataException {
+  private StreamState.Id rawId() throws DamagedDataException {
     check(bytes.length() == RAW_ID_BYTES, "has an ID of the wrong size");
     ByteBuffer id = ByteBuffer.wrap(bytes.array(), bytes.offset(), RAW_ID_BYTES);
-    return new Id(id.getLong(), id.getLong());
+    return new StreamState.Id(id.getLong(), id.getLong());
   }
 
   private void check(boolean holds, String otherwise) throws DamagedDataException {

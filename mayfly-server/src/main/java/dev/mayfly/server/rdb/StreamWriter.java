@@ -3,7 +3,6 @@ package dev.mayfly.server.rdb;
 import dev.mayfly.server.rdb.StreamState.Consumer;
 import dev.mayfly.server.rdb.StreamState.Delivery;
 import dev.mayfly.server.rdb.StreamState.Group;
-import dev.mayfly.server.rdb.StreamState.Id;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Encodes one stream. It holds the packed entries until the end, because their count leads. */
 public final class StreamWriter {
   private final RdbOutput out;
-  private final List<Id> firstIds = new ArrayList<>();
+  private final List<StreamState.Id> firstIds = new ArrayList<>();
   private final List<byte[]> fullNodes = new ArrayList<>();
   private @Nullable StreamNode node;
   private long length;
@@ -22,7 +21,7 @@ public final class StreamWriter {
     this.out = out;
   }
 
-  public void entry(Id id, List<byte[]> fieldsAndValues) {
+  public void entry(StreamState.Id id, List<byte[]> fieldsAndValues) {
     if (node == null || node.isFull()) {
       packNode();
       node = new StreamNode(id, fieldsAndValues);
@@ -40,7 +39,7 @@ public final class StreamWriter {
     }
     out.writeNumber(length);
     writeId(state.lastId());
-    writeId(firstIds.isEmpty() ? Id.ZERO : firstIds.getFirst());
+    writeId(firstIds.isEmpty() ? StreamState.Id.ZERO : firstIds.getFirst());
     writeId(state.maxDeletedId());
     out.writeNumber(state.entriesAdded());
     out.writeNumber(state.groups().size());
@@ -79,12 +78,12 @@ public final class StreamWriter {
     }
   }
 
-  private void writeId(Id id) {
+  private void writeId(StreamState.Id id) {
     out.writeNumber(id.millis());
     out.writeNumber(id.sequence());
   }
 
-  private static byte[] raw(Id id) {
+  private static byte[] raw(StreamState.Id id) {
     return ByteBuffer.allocate(2 * Long.BYTES).putLong(id.millis()).putLong(id.sequence()).array();
   }
 }

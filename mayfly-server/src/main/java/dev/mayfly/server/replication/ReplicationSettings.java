@@ -25,7 +25,7 @@ public final class ReplicationSettings {
   private static final int MAX = Integer.MAX_VALUE;
 
   public static final Setting<Optional<Address>> REPLICAOF =
-      of(
+      Setting.of(
               "replicaof",
               Types.words("host and port", ReplicationSettings::parse, ReplicationSettings::words),
               Optional.empty(),
@@ -34,18 +34,18 @@ public final class ReplicationSettings {
           .immutable();
 
   public static final Setting<String> PRIMARYAUTH =
-      of("primaryauth", text(), "", "The password that a replica gives to its primary.")
+      Setting.of("primaryauth", text(), "", "The password that a replica gives to its primary.")
           .alias("masterauth");
 
   public static final Setting<String> PRIMARYUSER =
-      of("primaryuser", text(), "", "The user that goes with `primaryauth`.").alias("masteruser");
+      Setting.of("primaryuser", text(), "", "The user that goes with `primaryauth`.").alias("masteruser");
 
   public static final Setting<Boolean> REPLICA_READ_ONLY =
-      of("replica-read-only", yesOrNo(), true, "A replica refuses writes from clients.")
+      Setting.of("replica-read-only", yesOrNo(), true, "A replica refuses writes from clients.")
           .alias("slave-read-only");
 
   public static final Setting<Boolean> REPLICA_SERVE_STALE_DATA =
-      of(
+      Setting.of(
               "replica-serve-stale-data",
               yesOrNo(),
               true,
@@ -53,7 +53,7 @@ public final class ReplicationSettings {
           .alias("slave-serve-stale-data");
 
   public static final Setting<Integer> REPLICA_PRIORITY =
-      of(
+      Setting.of(
               "replica-priority",
               integer(0, MAX),
               100,
@@ -61,10 +61,10 @@ public final class ReplicationSettings {
           .alias("slave-priority");
 
   public static final Setting<Boolean> REPLICA_ANNOUNCED =
-      of("replica-announced", yesOrNo(), true, "Sentinel tells clients of this replica.");
+      Setting.of("replica-announced", yesOrNo(), true, "Sentinel tells clients of this replica.");
 
   public static final Setting<String> REPLICA_ANNOUNCE_IP =
-      of(
+      Setting.of(
               "replica-announce-ip",
               text(),
               "",
@@ -72,7 +72,7 @@ public final class ReplicationSettings {
           .alias("slave-announce-ip");
 
   public static final Setting<Integer> REPLICA_ANNOUNCE_PORT =
-      of(
+      Setting.of(
               "replica-announce-port",
               integer(0, MAX_PORT),
               0,
@@ -80,32 +80,32 @@ public final class ReplicationSettings {
           .alias("slave-announce-port");
 
   public static final Setting<Long> REPL_BACKLOG_SIZE =
-      of(
+      Setting.of(
           "repl-backlog-size",
           size(1, Long.MAX_VALUE),
           10L << 20,
           "How far behind a returning replica may be without a full sync.");
 
   public static final Setting<Integer> REPL_BACKLOG_TTL =
-      of(
+      Setting.of(
           "repl-backlog-ttl",
           integer(0, MAX),
           3600,
           "Seconds without a replica before a primary drops its backlog. 0 never does.");
 
   public static final Setting<Integer> REPL_TIMEOUT =
-      of(
+      Setting.of(
           "repl-timeout",
           integer(1, MAX),
           60,
           "Seconds of silence after which either side drops the link.");
 
   public static final Setting<Integer> REPL_PING_REPLICA_PERIOD =
-      of("repl-ping-replica-period", integer(1, MAX), 10, "Seconds between a primary's pings.")
+      Setting.of("repl-ping-replica-period", integer(1, MAX), 10, "Seconds between a primary's pings.")
           .alias("repl-ping-slave-period");
 
   public static final Setting<Integer> MIN_REPLICAS_TO_WRITE =
-      of(
+      Setting.of(
               "min-replicas-to-write",
               integer(0, MAX),
               0,
@@ -113,7 +113,7 @@ public final class ReplicationSettings {
           .alias("min-slaves-to-write");
 
   public static final Setting<Integer> MIN_REPLICAS_MAX_LAG =
-      of(
+      Setting.of(
               "min-replicas-max-lag",
               integer(0, MAX),
               10,

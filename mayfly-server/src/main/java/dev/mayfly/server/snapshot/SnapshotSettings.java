@@ -11,13 +11,13 @@ import dev.mayfly.server.config.Types;
 /** The settings of snapshots, beside {@code dir} and {@code save}. */
 public final class SnapshotSettings {
   public static final Setting<String> DBFILENAME =
-      of("dbfilename", fileName(), "dump.rdb", "The snapshot's name in `dir`.").protect();
+      Setting.of("dbfilename", fileName(), "dump.rdb", "The snapshot's name in `dir`.").protect();
 
   public static final Setting<Boolean> RDBCOMPRESSION =
-      of("rdbcompression", yesOrNo(), true, "Compress strings in snapshots and DUMP payloads.");
+      Setting.of("rdbcompression", yesOrNo(), true, "Compress strings in snapshots and DUMP payloads.");
 
   public static final Setting<Boolean> STOP_WRITES_ON_BGSAVE_ERROR =
-      of(
+      Setting.of(
           "stop-writes-on-bgsave-error",
           yesOrNo(),
           true,

@@ -12,7 +12,6 @@ import dev.mayfly.engine.stream.StreamValue;
 import dev.mayfly.server.rdb.StreamState;
 import dev.mayfly.server.rdb.StreamState.Consumer;
 import dev.mayfly.server.rdb.StreamState.Delivery;
-import dev.mayfly.server.rdb.StreamState.Id;
 import dev.mayfly.server.rdb.StreamWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -43,7 +42,7 @@ final class Streams {
             id(stream.lastId()), id(stream.maxDeletedId()), stream.entriesAdded(), groups));
   }
 
-  static void append(StreamValue stream, Id id, List<byte[]> words, Fields scratch) {
+  static void append(StreamValue stream, StreamState.Id id, List<byte[]> words, Fields scratch) {
     scratch.clear();
     for (int i = 0; i < words.size(); i += 2) {
       scratch.add(Slice.of(words.get(i)), Slice.of(words.get(i + 1)));
@@ -96,11 +95,11 @@ final class Streams {
         List.copyOf(byHandle.values()));
   }
 
-  private static Id id(StreamId id) {
-    return new Id(id.millis(), id.sequence());
+  private static StreamState.Id id(StreamId id) {
+    return new StreamState.Id(id.millis(), id.sequence());
   }
 
-  private static StreamId id(Id id) {
+  private static StreamId id(StreamState.Id id) {
     return StreamId.of(id.millis(), id.sequence());
   }
 }

@@ -55,7 +55,7 @@ class ExpiryLogTest {
     server.run("CONFIG SET maxmemory 3mb maxmemory-policy allkeys-lru");
     List<List<String>> batches = new CopyOnWriteArrayList<>();
     server.server.core().setLog(effects -> batches.add(
-        IntStream.range(0, effects.count()).mapToObj(at -> effects.encodedWords(at).toString().split("\r\n")[1]).toList()));
+        IntStream.range(0, effects.count()).mapToObj(at -> effects.encodedWords(at).toString().split("\r\n", -1)[1]).toList()));
     List<Object> names = new ArrayList<>();
     for (int key = 0; key < 1000; key++) {
       names.add("t:" + key);
