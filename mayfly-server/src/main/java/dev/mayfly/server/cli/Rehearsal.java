@@ -33,6 +33,7 @@ public final class Rehearsal {
       client.call("HELLO", "3");
       client.call("SET", "key", "value".repeat(10), "EX", "60");
       client.call("GET", "key");
+      client.call("EVAL", "return redis.call('PTTL', KEYS[1])", "1", "key");
       client.call("BGSAVE");
       while (client.text("INFO", "persistence").contains("rdb_bgsave_in_progress:1")) {
         Thread.onSpinWait();

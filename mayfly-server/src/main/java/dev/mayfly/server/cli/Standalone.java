@@ -38,6 +38,7 @@ final class Standalone {
     try (var _ = new PidFile(config);
         server) {
       started.complete(server);
+      server.core().ticks.add(new HeapTrimmer());
       log.info(
           "Mayfly {} on {}, threads {}: Ready to accept connections",
           InfoCommand.MAYFLY_VERSION,

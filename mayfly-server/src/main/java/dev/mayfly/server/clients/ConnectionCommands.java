@@ -136,6 +136,7 @@ public final class ConnectionCommands {
     }
     session.endTransaction();
     session.detachAll();
+    session.dropMail(); // a message from before would be taken for the next reply
     session.database = 0;
     session.resp3 = false;
     session.name = "";

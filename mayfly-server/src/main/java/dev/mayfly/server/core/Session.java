@@ -159,6 +159,13 @@ public final class Session {
     link.wake();
   }
 
+  public void dropMail() {
+    byte[] frame = takeMail();
+    while (frame != null) {
+      frame = takeMail();
+    }
+  }
+
   public boolean hasMail() {
     return mailBytes.get() != 0;
   }

@@ -43,6 +43,22 @@ class PubSubTest {
   }
 
   @Test
+  void noMessageFollowsAReset() {
+    subscriber.call("HELLO", 3);
+    subscriber.call("SUBSCRIBE", "c");
+    RespClient publisher = server.connect();
+    for (int i = 0; i < 20_000; i++) {
+      publisher.send("PUBLISH", "c", i);
+    }
+    publisher.flush();
+    Object frame = subscriber.call("RESET");
+    while (!frame.equals("RESET")) {
+      frame = subscriber.read();
+    }
+    assertThat(subscriber.plain("PING")).isEqualTo("PONG");
+  }
+
+  @Test
   void aSubscriberThatDoesNotReadIsDropped() {
     server.call("CONFIG", "SET", "client-output-buffer-limit", "pubsub 1mb 0 0");
     subscriber.call("SUBSCRIBE", "c");
