@@ -255,7 +255,7 @@ public final class AppendOnlyLog {
         parts.add(directory.nextBase());
         base = new Draft(directory.path(parts.getFirst()));
         if (config.get(APPENDONLY)) {
-          writer.flush(); // only the manifest's last file may ever be torn
+          writer.sync(); // only the manifest's last file may ever be torn
           parts.add(directory.createIncrement());
           if (isOn()) {
             directory.add(parts.getLast());

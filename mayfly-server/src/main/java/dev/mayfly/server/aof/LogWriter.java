@@ -54,6 +54,11 @@ final class LogWriter extends EffectStream {
     return synced;
   }
 
+  /** Whether earlier files are still open, and so hold their space until the next {@link #sync}. */
+  boolean hasRetiredFiles() {
+    return !retired.isEmpty();
+  }
+
   @Override
   public synchronized void append(Effects effects) {
     if (file != null && !(effects.count() == 1 && isMessage(effects.encodedWords(0)))) {

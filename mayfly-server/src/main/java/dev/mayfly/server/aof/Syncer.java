@@ -95,7 +95,7 @@ final class Syncer {
   }
 
   private void syncInBackground() {
-    attempt(core.config().get(LogSettings.APPENDFSYNC) != Fsync.NO);
+    attempt(core.config().get(LogSettings.APPENDFSYNC) != Fsync.NO || writer.hasRetiredFiles());
   }
 
   private void attempt(boolean syncs) {
@@ -121,7 +121,7 @@ final class Syncer {
 
   private boolean admitsAfterFailure(Call call) {
     IOException cause = failure;
-    if (cause != null && call.writes()) {
+    if (cause != null && call.beginsWriting()) {
       throw new CommandError("MISCONF Errors writing to the AOF file: " + cause.getMessage());
     }
     return true;

@@ -22,6 +22,7 @@ public final class Pause implements Gate {
   private final Set<Session> waiting = ConcurrentHashMap.newKeySet();
   private volatile long untilMillis;
   private volatile boolean holdsReads;
+  private volatile boolean failingOver;
   private Timers.@Nullable Timer timer;
 
   private Pause(Core core) {
@@ -40,25 +41,38 @@ public final class Pause implements Gate {
     core.info().add("Clients", pause::fillInfo);
   }
 
+  /** Holds back writes for a failover, whatever CLIENT PAUSE and CLIENT UNPAUSE do meanwhile. */
+  public synchronized void setFailingOver(boolean failingOver) {
+    this.failingOver = failingOver;
+    apply();
+  }
+
   /** A pause that is on is never shortened or weakened by this. */
-  public synchronized void begin(long endMillis, boolean includingReads) {
+  private synchronized void begin(long endMillis, boolean includingReads) {
     holdsReads = holdsReads || includingReads;
     if (endMillis > untilMillis) {
       cancelTimer();
       untilMillis = endMillis;
       timer = core.timers().schedule(endMillis, dispatcher -> endIfDue());
     }
-    core.gates.add(this);
-    core.store().setPaused(true);
+    apply();
   }
 
-  public synchronized void end() {
+  private synchronized void end() {
     cancelTimer();
     untilMillis = 0;
     holdsReads = false;
-    core.gates.set(this, false);
-    core.store().setPaused(false);
-    waiting.clear();
+    apply();
+  }
+
+  private boolean isOn() {
+    return untilMillis != 0 || failingOver;
+  }
+
+  private void apply() {
+    core.gates.set(this, isOn());
+    core.store().setPaused(isOn());
+    waiting.clear(); // those still held come back with their next try
   }
 
   @Override
@@ -108,10 +122,10 @@ public final class Pause implements Gate {
   }
 
   private void fillInfo(Call call, Map<String, Object> fields) {
-    boolean paused = untilMillis != 0;
+    boolean paused = isOn();
     long held = paused ? waiting.stream().filter(session -> !session.isKilled()).count() : 0;
     fields.merge("blocked_clients", held, (blocked, more) -> ((Number) blocked).longValue() + held);
-    fields.put("paused_reason", paused ? "client_pause" : "none");
+    fields.put("paused_reason", !paused ? "none" : failingOver ? "failover_in_progress" : "client_pause");
     fields.put("paused_actions", !paused ? "none" : holdsReads ? "all" : "write");
     fields.put("paused_timeout_milliseconds", Math.max(0, untilMillis - call.nowMillis()));
   }

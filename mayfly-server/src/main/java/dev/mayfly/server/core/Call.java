@@ -37,6 +37,7 @@ public final class Call {
   boolean changedData;
   boolean gaveEffects;
   boolean outOfMemory;
+  private boolean nestedWrite;
   long reservedBytes;
   @Nullable Lifetimes lifetimes;
 
@@ -57,6 +58,7 @@ public final class Call {
     changedData = false;
     gaveEffects = false;
     outOfMemory = false;
+    nestedWrite = false;
     reservedBytes = 0;
     return this;
   }
@@ -66,6 +68,11 @@ public final class Call {
       child = new Call(dispatcher, accessor, this);
     }
     return child;
+  }
+
+  /** Notes that a write is about to run inside this call. */
+  void noteNestedWrite() {
+    outermost().nestedWrite = true;
   }
 
   public Dispatcher dispatcher() {
@@ -222,6 +229,11 @@ public final class Call {
     return lifetimes == null ? askedMillis : lifetimes.deadlineForKey(handleOf(key), askedMillis, relative);
   }
 
+  /** Whether the value of a key that was opened to be written goes to an expiry log when it dies. */
+  public boolean reportsExpiry(Key key) {
+    return lifetimes != null && lifetimes.reportsExpiry(handleOf(key));
+  }
+
   /** Deletes a key and reports that. */
   public void delete(Key key) {
     key.delete();
@@ -238,6 +250,15 @@ public final class Call {
     Transaction transaction = session().transaction;
     return command().has(Flag.WRITE)
         || (transaction != null && command().name().equals("exec") && transaction.anyHas(Flag.WRITE));
+  }
+
+  /**
+   * Whether this {@link #writes}, and refusing it leaves nothing half done. A transaction is judged
+   * as a whole by its EXEC, and a script by its first write.
+   */
+  public boolean beginsWriting() {
+    return writes()
+        && (parent == null || !(parent.command().name().equals("exec") || outermost().nestedWrite));
   }
 
   /** Whether effects are being logged. */
@@ -265,6 +286,10 @@ public final class Call {
   /** Whether the room that the command {@link Command#demands} could not be made. */
   public boolean isOutOfMemory() {
     return outOfMemory;
+  }
+
+  private Call outermost() {
+    return parent == null ? this : parent.outermost();
   }
 
   private int handleOf(Key key) {

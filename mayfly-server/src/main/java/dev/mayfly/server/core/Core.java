@@ -62,6 +62,7 @@ public final class Core {
   private volatile boolean timesEachCall;
   private volatile long largeCallBytes = Long.MAX_VALUE;
   private volatile boolean replica;
+  private volatile boolean halfChanged;
   private volatile int port;
 
   /**
@@ -175,6 +176,17 @@ public final class Core {
   /** Completes when the server should stop. */
   public CompletableFuture<Boolean> shutdown() {
     return shutdown;
+  }
+
+  /** Whether the keyspace holds part of a script's work, and so must not be saved. */
+  public boolean isHalfChanged() {
+    return halfChanged;
+  }
+
+  /** Ends logging and saving for good, on the way to stopping. Every shard must be locked. */
+  public void markHalfChanged() {
+    halfChanged = true;
+    log = null;
   }
 
   @Nullable Lifetimes lifetimesOf(Call call) {

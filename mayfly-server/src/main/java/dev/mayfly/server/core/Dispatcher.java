@@ -155,6 +155,9 @@ public final class Dispatcher implements Observer, AutoCloseable {
       tally.countRejected(command, refusal);
       throw refusal;
     }
+    if (command.has(Flag.WRITE)) {
+      parent.noteNestedWrite();
+    }
     long start = System.nanoTime();
     try {
       execute(call);
@@ -336,7 +339,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
   @Override
   public void removing(Key key, Removal cause) {
     if (logs()) {
-      effects.begin(key.database()).add("DEL").add(key.name());
+      effects.beginRemoval(key.database()).add("DEL").add(key.name());
     }
     changed(key, cause == Removal.EXPIRED ? Event.EXPIRED : Event.EVICTED);
     commitEffects();
@@ -346,7 +349,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
   public void removingField(Key key, Slice field) {
     if (!loggingFields && logs()) {
       loggingFields = true;
-      effects.begin(key.database()).add("HDEL").add(key.name());
+      effects.beginRemoval(key.database()).add("HDEL").add(key.name());
     }
     if (loggingFields) {
       effects.add(field);
@@ -356,7 +359,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
   @Override
   public void fieldsExpired(Key key, boolean keyGoes) {
     if (keyGoes && !loggingFields && logs()) {
-      effects.begin(key.database()).add("DEL").add(key.name());
+      effects.beginRemoval(key.database()).add("DEL").add(key.name());
     }
     loggingFields = false;
     changed(key, Event.FIELDS_EXPIRED);

@@ -29,6 +29,10 @@ public final class Effects {
       return view.set(buffer, from, to - from);
     }
 
+    void move(int from, int to, int bytes) {
+      System.arraycopy(buffer, from, buffer, to, bytes);
+    }
+
     void truncate(int kept) {
       length = kept;
     }
@@ -44,6 +48,7 @@ public final class Effects {
   private int[] databases = new int[4];
   private int[] wordCounts = new int[4];
   private int[] starts = new int[4];
+  private boolean[] removals = new boolean[4];
   private int count;
 
   /** Starts a command, whose name and arguments follow. */
@@ -52,10 +57,19 @@ public final class Effects {
       databases = Arrays.copyOf(databases, 2 * count);
       wordCounts = Arrays.copyOf(wordCounts, 2 * count);
       starts = Arrays.copyOf(starts, 2 * count);
+      removals = Arrays.copyOf(removals, 2 * count);
     }
+    removals[count] = false;
     databases[count] = database;
     wordCounts[count] = 0;
     starts[count++] = (int) words.position();
+    return this;
+  }
+
+  /** As {@link #begin}, for what expiry or eviction has done. */
+  Effects beginRemoval(int database) {
+    begin(database);
+    removals[count - 1] = true;
     return this;
   }
 
@@ -99,12 +113,29 @@ public final class Effects {
     return words.view(starts[command], command + 1 < count ? starts[command + 1] : (int) words.position(), view);
   }
 
-  /** Drops the commands after the first {@code kept}. */
-  public void truncate(int kept) {
-    if (kept < count) {
-      words.truncate(starts[kept]);
-      count = kept;
+  /**
+   * Drops the commands from index {@code first} on, except those of expiry and eviction: no replica
+   * would ever make those by itself.
+   */
+  public void keepOnlyRemovalsFrom(int first) {
+    if (first >= count) {
+      return;
     }
+    int kept = first;
+    int end = starts[first];
+    for (int command = first; command < count; command++) {
+      if (removals[command]) {
+        int bytes = encodedWords(command).length();
+        words.move(starts[command], end, bytes);
+        databases[kept] = databases[command];
+        wordCounts[kept] = wordCounts[command];
+        removals[kept] = true;
+        starts[kept++] = end;
+        end += bytes;
+      }
+    }
+    words.truncate(end);
+    count = kept;
   }
 
   void clear() {

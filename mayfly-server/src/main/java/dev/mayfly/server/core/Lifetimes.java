@@ -21,6 +21,9 @@ public interface Lifetimes {
   /** See {@link Call#deadlineForKey}. */
   long deadlineForKey(int handle, long askedMillis, boolean relative);
 
+  /** See {@link Call#reportsExpiry}. */
+  boolean reportsExpiry(int handle);
+
   /** The handler has returned or thrown, and its effects are written. The locks are still held. */
   void end(boolean succeeded);
 }

@@ -76,8 +76,12 @@ final class FieldCounterCommands {
       throw CommandError.of("hash value is not a float");
     }
     Slice text = CounterCommands.sum(value, increment);
-    hash.putFound(call.arg(2), text, found ? hash.deadlineMillis() : NO_DEADLINE);
-    if (call.logs()) {
+    long deadlineMillis = found ? hash.deadlineMillis() : NO_DEADLINE;
+    hash.putFound(call.arg(2), text, deadlineMillis);
+    if (call.logs() && deadlineMillis == NO_DEADLINE) {
+      // Followers from before field deadlines have no HSETEX.
+      call.effect("HSET").add(call.arg(1)).add(call.arg(2)).add(text);
+    } else if (call.logs()) {
       call.effect("HSETEX")
           .add(call.arg(1))
           .add("KEEPTTL")

@@ -56,7 +56,7 @@ final class Failover {
       throw CommandError.of("FAILOVER already in progress.");
     }
     aborted = false;
-    replication.core.service(Pause.class).begin(NEVER / 2, false);
+    replication.core.service(Pause.class).setFailingOver(true);
     replication.later(() -> run(plan));
     call.reply().ok();
   }
@@ -108,6 +108,9 @@ final class Failover {
         throw CommandError.of("FAILOVER target replica is not online.");
       }
     }
+    if (replication.replicas.countOnline(replica -> !replica.session.isKilled()) == 0) {
+      throw CommandError.of("FAILOVER requires an online replica.");
+    }
   }
 
   private void run(Plan plan) {
@@ -129,7 +132,7 @@ final class Failover {
         replication.promote();
       }
     } finally {
-      core.service(Pause.class).end();
+      core.service(Pause.class).setFailingOver(false);
       state.set(State.NO_FAILOVER);
     }
   }

@@ -62,6 +62,7 @@ final class Replica implements Session.Attachment {
   private volatile long heardNanos = System.nanoTime();
   private @Nullable SharedFile snapshot;
   private long snapshotOffset;
+  private long noticedActiveMillis;
 
   Replica(Session session, Channel channel, String address, Replicas replicas) {
     this.session = session;
@@ -73,6 +74,15 @@ final class Replica implements Session.Attachment {
 
   void heard() {
     heardNanos = System.nanoTime();
+  }
+
+  /** Any request is a sign of life: while it loads, a replica sends only empty lines. */
+  void noticeActivity() {
+    long activeMillis = session.lastActiveMillis;
+    if (activeMillis != noticedActiveMillis) {
+      noticedActiveMillis = activeMillis;
+      heard();
+    }
   }
 
   long lagSeconds() {

@@ -69,6 +69,7 @@ final class Replicas {
   void checkHealth() {
     OutputLimits.Limit limit = config.get(Settings.CLIENT_OUTPUT_BUFFER_LIMIT).replica();
     for (Replica replica : all()) {
+      replica.noticeActivity();
       boolean isBehind = exceeds(backlog.end() - replica.cursor, limit.softBytes());
       replica.overSoftLimitSeconds = isBehind ? replica.overSoftLimitSeconds + 1 : 0;
       boolean shouldAnswer =

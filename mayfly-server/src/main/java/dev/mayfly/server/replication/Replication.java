@@ -256,7 +256,7 @@ public final class Replication {
   }
 
   private boolean admitsWithFewReplicas(Call call) {
-    if (call.writes()
+    if (call.beginsWriting()
         && !core.isReplica()
         && config.get(MIN_REPLICAS_MAX_LAG) > 0
         && replicas.countGood() < config.get(MIN_REPLICAS_TO_WRITE)) {

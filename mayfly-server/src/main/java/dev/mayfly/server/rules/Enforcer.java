@@ -95,6 +95,12 @@ final class Enforcer implements Lifetimes {
   }
 
   @Override
+  public boolean reportsExpiry(int handle) {
+    Visit visit = visitOf(handle);
+    return visit != null && visit.hasExpiryLog();
+  }
+
+  @Override
   public void end(boolean succeeded) {
     if (!queue.isEmpty()) {
       // While writes are paused the data must stand still, so reads do not slide.

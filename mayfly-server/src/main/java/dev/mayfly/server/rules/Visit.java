@@ -45,6 +45,10 @@ final class Visit {
     return slides;
   }
 
+  boolean hasExpiryLog() {
+    return entry.log() != null;
+  }
+
   boolean isWritten() {
     return written;
   }

@@ -124,7 +124,7 @@ final class Bridge {
       dispatcher.dispatchNested(parent, parent.session(), requireNonNull(command), args, reply);
     } finally {
       if (!propagates) {
-        dispatcher.effects().truncate(effectsBefore);
+        dispatcher.effects().keepOnlyRemovalsFrom(effectsBefore);
       }
     }
   }

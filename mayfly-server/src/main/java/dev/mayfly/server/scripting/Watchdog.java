@@ -26,6 +26,10 @@ final class Watchdog {
   private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
   private static final long SERVING_INTERVAL_NANOS = 1_000_000;
   private static final long LOAD_LIMIT_MILLIS = 500;
+  private static final Gate SHUTTING_DOWN =
+      _ -> {
+        throw CommandError.of("The server is shutting down.");
+      };
 
   /** A script past the threshold, as other threads may see it. */
   record Busy(Script script, Args command, long startNanos) {
@@ -131,6 +135,9 @@ final class Watchdog {
       return;
     }
     if (core.shutdown().isDone()) {
+      if (wrote) {
+        disownWrites(call);
+      }
       throw fatal("Script stopped because the server is shutting down.");
     }
     if (busy == null && thresholdMillis > 0) {
@@ -147,6 +154,13 @@ final class Watchdog {
       call.dispatcher().serveOthers();
     }
     stopIfKilled();
+  }
+
+  /** The writes cannot be undone, so no file, replica or client may learn of them. */
+  private void disownWrites(Call running) {
+    core.markHalfChanged();
+    core.gates.add(SHUTTING_DOWN);
+    running.session().kill(); // a transaction's reply would acknowledge its earlier writes
   }
 
   private void stopIfKilled() {

@@ -98,7 +98,13 @@ public final class DumpCommands {
       throw CommandError.of("invalid expire time in 'restore' command");
     }
     Key built = build(call, key, deadlineMillis);
-    if (Deadlines.hasCome(call, deadlineMillis)) {
+    boolean ends = Deadlines.hasCome(call, deadlineMillis);
+    if (ends && call.reportsExpiry(key)) {
+      built.setDeadline(deadlineMillis);
+      key.moveFrom(built);
+      call.changed(key, RESTORED);
+      Deadlines.end(call, key);
+    } else if (ends) {
       built.delete();
       if (key.exists()) {
         logDeletion(call, key);

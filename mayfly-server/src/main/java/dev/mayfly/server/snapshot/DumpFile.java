@@ -191,7 +191,7 @@ public final class DumpFile {
   }
 
   private boolean admitsAfterFailure(Call call) {
-    if (call.writes() && hasSavePoints() && core.config().get(STOP_WRITES_ON_BGSAVE_ERROR)) {
+    if (call.beginsWriting() && hasSavePoints() && core.config().get(STOP_WRITES_ON_BGSAVE_ERROR)) {
       throw new CommandError(REFUSAL);
     }
     return true;

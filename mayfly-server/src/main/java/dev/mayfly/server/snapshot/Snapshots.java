@@ -138,6 +138,10 @@ public final class Snapshots {
   }
 
   private @Nullable Snapshot begin(Dispatcher locked, Target target) {
+    if (core.isHalfChanged()) {
+      target.fail(new IOException("a script was stopped with its writes half done"));
+      return null;
+    }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     RdbOutput out = new RdbOutput(bytes::write, HEAD_BUFFER_BYTES, false);
     RecordWriter head = new RecordWriter(out);

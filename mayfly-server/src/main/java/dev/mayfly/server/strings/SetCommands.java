@@ -116,6 +116,10 @@ public final class SetCommands {
     boolean keeps = options.has(KEEPTTL) && key.deadlineMillis() != NO_DEADLINE;
     long askedMillis = keeps ? key.deadlineMillis() : options.deadlineMillis;
     if (!keeps && Deadlines.hasCome(call, askedMillis)) {
+      if (call.reportsExpiry(key)) {
+        Strings.set(key, value, askedMillis);
+        call.changed(key, SET);
+      }
       if (key.exists()) {
         Deadlines.end(call, key);
       }

@@ -98,6 +98,7 @@ class FieldExpiryTest {
     server.run("HGETEX h PX 7 FIELDS 1 b");
     server.run("HGETEX h FIELDS 1 b");
     server.run("HINCRBYFLOAT h a 0.5");
+    server.run("HINCRBYFLOAT h lasting 0.5");
     server.run("HSETEX h EX 0 FIELDS 1 b 3");
     server.run("SADD s a b c");
     Object popped = server.run("SPOP s");
@@ -108,6 +109,7 @@ class FieldExpiryTest {
             "HPEXPIREAT h " + (now + 9000) + " FIELDS 1 a",
             "HPEXPIREAT h " + (now + 7) + " FIELDS 1 b",
             "HSETEX h KEEPTTL FIELDS 1 a 1.5",
+            "HSET h lasting 0.5",
             "HDEL h b",
             "SADD s a b c",
             "SREM s " + popped,

@@ -183,6 +183,16 @@ class ReplicationTest {
   }
 
   @Test
+  void losingReplicasStopsNoTransactionOrScriptHalfWay() {
+    TestServer primary = start();
+    String script = "redis.call('incr', 'a') return redis.call('incr', 'a')";
+    List.of("MULTI", "CONFIG SET min-replicas-to-write 1", "INCR a").forEach(primary::run);
+    primary.call("EVAL", script, 0);
+    assertThat(primary.run("EXEC")).isEqualTo(List.of("OK", 1L, 3L));
+    assertThat(primary.call("EVAL", script, 0)).asString().startsWith("-NOREPLICAS");
+  }
+
+  @Test
   void aFailoverKeepsEveryWriteAndNeedsNoFullSync() {
     TestServer first = start();
     TestServer second = follow(start(), first.port());
@@ -201,6 +211,35 @@ class ReplicationTest {
     assertThat(second.run("WAIT 1 0")).isEqualTo(1L);
     assertThat(first.run("GET count")).isEqualTo(Long.toString(written + 1));
     assertThat(second.info("sync_full")).isEqualTo("0");
+  }
+
+  @Test
+  void aFailoverNeedsAReplicaThatCanAcknowledge() {
+    TestServer primary = start();
+    primary.connect().send("SYNC").flush();
+    await(() -> primary.info("connected_slaves").equals("1"));
+    assertThat(primary.run("FAILOVER")).isEqualTo("-ERR FAILOVER requires an online replica.");
+    assertThat(primary.run("SET a 1")).isEqualTo("OK");
+  }
+
+  @Test
+  void aFailoverAndAClientPauseEndApart() {
+    TestServer primary = start();
+    primary.connect().send("PSYNC", "?", -1).flush();
+    await(() -> String.valueOf(primary.info("slave0")).contains("online"));
+    primary.run("SET unacknowledged 1");
+    assertThat(primary.run("FAILOVER")).isEqualTo("OK");
+    primary.run("CLIENT UNPAUSE");
+    RespClient writer = primary.connect().send("INCR", "count").flush();
+    await(() -> primary.info("blocked_clients").equals("1"));
+    assertThat(primary.info("paused_reason")).isEqualTo("failover_in_progress");
+
+    primary.run("CLIENT PAUSE 1000 WRITE");
+    assertThat(primary.run("FAILOVER ABORT")).isEqualTo("OK");
+    assertThat(primary.info("paused_reason")).isEqualTo("client_pause");
+    assertThat(primary.run("GET count")).isNull();
+    primary.run("CLIENT UNPAUSE");
+    assertThat(writer.read()).isEqualTo(1L);
   }
 
   @Test

@@ -39,6 +39,21 @@ class ExpiryLogTest {
   }
 
   @Test
+  void aValueStoredWithAPastDeadlineGivesItsOwnEntry() {
+    String past = Long.toString(server.nowMillis() - 1);
+    List.of("SET t:fresh new PXAT " + past, "SET t:taken old", "SET t:taken new PXAT " + past, "SET source new")
+        .forEach(server::run);
+    RespClient client = server.connect();
+    assertThat(client.plain("RESTORE", "t:restored", past, client.call("DUMP", "source"), "ABSTTL")).isEqualTo("OK");
+    assertThat(entries())
+        .containsExactly(
+            List.of("key", "t:fresh", "reason", "expired", "deadline", past, "value", "new"),
+            List.of("key", "t:taken", "reason", "expired", "deadline", past, "value", "new"),
+            List.of("key", "t:restored", "reason", "expired", "deadline", past, "value", "new"));
+    assertThat(server.run("DBSIZE")).isEqualTo(2L);
+  }
+
+  @Test
   void aBlockedConsumerIsWoken() {
     server.run("XGROUP CREATE t:log workers $ MKSTREAM");
     RespClient worker = server.connect();

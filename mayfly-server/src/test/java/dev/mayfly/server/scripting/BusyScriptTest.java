@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mayfly.server.TestServer;
 import dev.mayfly.server.client.Replies;
 import dev.mayfly.server.client.RespClient;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -64,6 +66,23 @@ class BusyScriptTest {
       assertThat(server.run("SHUTDOWN")).asString().startsWith("-BUSY");
       server.connect().send("SHUTDOWN", "NOSAVE").flush();
       TestServer.await(() -> server.server.core().shutdown().isDone());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"yes", "no"})
+  void stoppingKeepsNothingOfAScriptThatHasWritten(String appendonly, @TempDir Path dir) {
+    String[] flags = {
+      "--dir", dir.toString(), "--appendonly", appendonly, "--save", "3600 1", "--busy-reply-threshold", "1"
+    };
+    try (TestServer server = new TestServer(flags)) {
+      server.run("SET earlier 1");
+      server.run("SAVE");
+      server.connect().send("EVAL", "redis.call('set', 'half', 1) while true do end", 0).flush();
+      awaitBusy(server);
+    }
+    try (TestServer server = new TestServer(flags)) {
+      assertThat(server.run("KEYS *")).isEqualTo(List.of("earlier"));
     }
   }
 
