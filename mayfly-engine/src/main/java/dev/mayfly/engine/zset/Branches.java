@@ -95,9 +95,8 @@ final class Branches {
   static int entriesBefore(Blocks blocks, int node) {
     int entries = 0;
     for (int branch; (branch = parent(blocks, node)) != 0; node = branch) {
-      long link;
-      for (int at = LINKS; (int) (link = blocks.getLong(branch, at)) != node; at += Long.BYTES) {
-        entries += (int) (link >>> Integer.SIZE);
+      for (int at = LINKS; blocks.getInt(branch, at) != node; at += Long.BYTES) {
+        entries += blocks.getInt(branch, at + Integer.BYTES);
       }
     }
     return entries;

@@ -27,7 +27,7 @@ public final class Acl implements Authority {
 
   private final Core core;
   private final Gate gate = this::admits;
-  private final Consumer<Dispatcher> settler = _ -> settle();
+  private final Consumer<Dispatcher> settler = this::settleOnTick;
 
   private Acl(Core core) {
     this.core = core;
@@ -160,5 +160,9 @@ public final class Acl implements Authority {
             "NOPERM ACLs rules changed between the moment the transaction was accumulated and the EXEC call."
                 + " This command is no longer allowed for the following reason: "
                 + denial.reason().inTransaction);
+  }
+
+  private void settleOnTick(Dispatcher unused) {
+    settle();
   }
 }

@@ -91,6 +91,7 @@ final class Backlog extends EffectStream {
   }
 
   @Override
+  @SuppressWarnings("UnsynchronizedOverridesSynchronized") // the listener runs outside the lock
   public void append(Effects effects) {
     synchronized (this) {
       super.append(effects);

@@ -37,10 +37,7 @@ import org.slf4j.LoggerFactory;
  * event loop may do, so changes run one after another on a control thread.
  */
 public final class Replication {
-  static final CommandError UNBLOCKED =
-      new CommandError(
-          "UNBLOCKED force unblock from blocking operation, instance state changed (master ->"
-              + " replica?)");
+  static final String UNBLOCKED = "UNBLOCKED force unblock from blocking operation, instance state changed (master -> replica?)";
   private static final Logger LOG = LoggerFactory.getLogger(Replication.class);
 
   final Core core;
@@ -140,7 +137,7 @@ public final class Replication {
             follower.database = 0;
             records = false;
             actAsReplica(true);
-            core.service(Blocking.class).failAll(dispatcher, UNBLOCKED);
+            core.service(Blocking.class).failAll(dispatcher, new CommandError(UNBLOCKED));
             waits.failAll();
           }
           link = next;

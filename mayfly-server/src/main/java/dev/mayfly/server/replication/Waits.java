@@ -62,7 +62,7 @@ final class Waits {
   }
 
   void failAll() {
-    waiting.forEach(wait -> wait.end(reply -> reply.error(Replication.UNBLOCKED.text())));
+    waiting.forEach(wait -> wait.end(reply -> reply.error(Replication.UNBLOCKED)));
   }
 
   private void begin(Call call, Wait wait, int timeoutIndex) {

@@ -89,7 +89,7 @@ final class Spool {
     try {
       ByteBuffer batch = full.poll();
       if (batch != null) {
-        write(batch.array(), 0, batch.position());
+        write(batch.array(), batch.arrayOffset(), batch.position());
         spare.offer(batch);
       }
     } finally {

@@ -19,6 +19,7 @@ import java.util.Locale;
 
 /** The commands that take the lowest or highest entries, and their blocking forms. */
 final class PopCommands {
+  @SuppressWarnings("ImmutableEnumChecker") // an event is a record of a char and a string
   private enum End {
     MIN("lowest"),
     MAX("highest");
