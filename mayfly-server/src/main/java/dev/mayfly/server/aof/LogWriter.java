@@ -159,6 +159,7 @@ final class LogWriter extends EffectStream {
     }
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // only the thread that is writing adds to it
   private void writeOut(Block block, RandomAccessFile target) throws IOException {
     try {
       target.write(block.bytes, 0, block.length);

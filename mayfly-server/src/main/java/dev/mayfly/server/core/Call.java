@@ -280,7 +280,7 @@ public final class Call {
    * to evict, the dispatcher may have to drop the locks and start the handler again.
    */
   public void reserve(long bytes) {
-    dispatcher.reserve(this, bytes);
+    dispatcher.admission.reserve(this, bytes);
   }
 
   /** Whether the room that the command {@link Command#demands} could not be made. */

@@ -27,18 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class Dispatcher implements Observer, AutoCloseable {
   public static final int ALL_DATABASES = -1;
 
-  /** Less than at the top, since a transaction can repeat it many times with no check between. */
-  private static final int NEGLIGIBLE_NESTED_BYTES = 512;
 
-  /** Unwinds a handler so that room can be made while no lock is held. */
-  private static final class NeedsRoom extends RuntimeException {
-    private static final long serialVersionUID = 1;
 
-    NeedsRoom() {
-      super(null, null, false, false);
-    }
-  }
-
+  final Admission admission;
   private final Core core;
   private final Store store;
   private final Accessor accessor;
@@ -68,6 +59,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
     this.databases = new Databases(accessor);
     this.tally = core.stats().enrol(accessor.counts());
     this.stopwatch = new Stopwatch(core, tally);
+    this.admission = new Admission(core, evictor, stopwatch, tally);
     this.outermost = new Call(this, accessor, null);
     this.repeated = new Call(this, accessor, null);
   }
@@ -131,9 +123,9 @@ public final class Dispatcher implements Observer, AutoCloseable {
       Call call = outermost.begin(session, CommandTable.check(found, args), args, reply);
       session.lastCommand = found;
       Gate[] gates = core.gates.all();
-      done = admits(call) && queueOrRun(call, gates);
+      done = admission.admits(call) && queueOrRun(call, gates);
     } catch (CommandError refusal) {
-      refuse(session, found, refusal, reply);
+      admission.refuse(session, found, refusal, reply);
     }
     if (!outbox.isEmpty()) {
       drainOutbox();
@@ -150,7 +142,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
     Call call = parent.child().begin(session, command, args, reply);
     try {
       CommandTable.check(command, args);
-      passesGates(call);
+      admission.passesGates(call);
     } catch (CommandError refusal) {
       tally.countRejected(command, refusal);
       throw refusal;
@@ -177,7 +169,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
     Call call = repeated.begin(session, command, args, reply);
     call.repeat = true;
     try {
-      passesGates(call);
+      admission.passesGates(call);
     } catch (CommandError refusal) {
       tally.countRejected(command, refusal);
       reply.error(refusal.text());
@@ -209,7 +201,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
 
   /** Throws if a gate would refuse {@code command} inside the running one. Nothing runs. */
   public void checkGates(Call parent, Command command) {
-    passesGates(parent.child().begin(parent.session(), command, parent.args(), parent.reply()));
+    admission.passesGates(parent.child().begin(parent.session(), command, parent.args(), parent.reply()));
   }
 
   /** Has something done once this thread holds no lock, and before it runs its next command. */
@@ -375,51 +367,13 @@ public final class Dispatcher implements Observer, AutoCloseable {
     core.stats().retire(tally);
   }
 
-  void reserve(Call call, long bytes) {
-    long negligibleBytes = call.parent() == null ? PagePool.PAGE_BYTES : NEGLIGIBLE_NESTED_BYTES;
-    if (bytes <= Math.max(negligibleBytes, call.reservedBytes) || call.session().replaying || evictor.hasRoom(bytes)) {
-      return;
-    }
-    if (call.parent() == null) {
-      call.reservedBytes = bytes;
-      throw new NeedsRoom();
-    }
-    // Nothing may be evicted under a transaction or script, so room is made right after it.
-    if (!evictor.mayOverdraw(bytes)) {
-      throw CommandError.outOfMemory();
-    }
-    afterUnlock(() -> evictor.makeRoom(0, stopwatch.clockMillis()));
-  }
 
-  private boolean admits(Call call) {
-    Session session = call.session();
-    Command command = call.command();
-    if (!session.authenticated && !command.has(Flag.NO_AUTH) && core.sessions().needLogin()) {
-      throw new CommandError("NOAUTH Authentication required.");
-    }
-    if (session.transaction != null && command.has(Flag.NO_MULTI)) {
-      throw CommandError.of("Command '" + command.name() + "' not allowed inside a transaction");
-    }
-    if (session.subscribed && !session.resp3 && !command.has(Flag.WHILE_SUBSCRIBED)) {
-      throw CommandError.of(
-          "Can't execute '" + command.name()
-              + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context");
-    }
-    return passesGates(call);
-  }
 
-  private boolean passesGates(Call call) {
-    boolean admitted = true;
-    for (Gate gate : core.gates.all()) {
-      admitted &= call.session().replaying || gate.admits(call);
-    }
-    return admitted;
-  }
 
   private boolean queueOrRun(Call call, Gate[] passed) {
     Command command = call.command();
     Session session = call.session();
-    if (!makesRoom(call, command.demandOf(call))) {
+    if (!admission.makesRoom(call, command.demandOf(call))) {
       return false;
     }
     Transaction transaction = session.transaction;
@@ -438,7 +392,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
         stopwatch.after(session, command, call.args());
         return true;
       }
-      if (!makesRoom(call, call.reservedBytes)) {
+      if (!admission.makesRoom(call, call.reservedBytes)) {
         break;
       }
       if (call.outOfMemory) {
@@ -448,17 +402,6 @@ public final class Dispatcher implements Observer, AutoCloseable {
     return false;
   }
 
-  private boolean makesRoom(Call call, long bytes) {
-    if (bytes == Command.NO_DEMAND || call.session().replaying) {
-      return true;
-    }
-    Room room = evictor.makeRoom(bytes, stopwatch.clockMillis());
-    call.outOfMemory = room == Room.REFUSED;
-    if (call.outOfMemory && call.command().has(Flag.DENYOOM)) {
-      throw CommandError.outOfMemory();
-    }
-    return room != Room.LATER;
-  }
 
   /** Says whether the command ran, and did not ask for room instead. */
   private boolean runAndUnlock(Call call) {
@@ -487,7 +430,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
       tally.countFailed(call.command(), failure);
       call.reply().error(failure.text());
       return true;
-    } catch (NeedsRoom restart) {
+    } catch (Admission.NeedsRoom restart) {
       call.repeat = true;
       tally.calls[call.command().id]--;
       return false;
@@ -519,15 +462,4 @@ public final class Dispatcher implements Observer, AutoCloseable {
     }
   }
 
-  private void refuse(Session session, @Nullable Command command, CommandError refusal, Reply reply) {
-    CommandError error = refusal;
-    if (command != null && command.name().equals("exec")) {
-      session.endTransaction();
-      error = new CommandError("EXECABORT Transaction discarded because of: " + refusal.text().replaceFirst("^ERR ", ""));
-    } else if (session.transaction != null) {
-      session.transaction.spoil();
-    }
-    tally.countRejected(command, error);
-    reply.error(error.text());
-  }
 }

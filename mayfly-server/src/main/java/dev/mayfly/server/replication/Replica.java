@@ -194,6 +194,7 @@ final class Replica implements Session.Attachment {
     return !session.isKilled() && (snapshot != null || cursor < backlog.end());
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // only the channel's loop moves the cursor
   private ByteBuf nextPiece() throws IOException {
     SharedFile file = snapshot;
     int length =
