@@ -1,10 +1,10 @@
 package dev.mayfly.bench;
-import java.nio.file.Path;
-import dev.mayfly.server.config.Config;
-import dev.mayfly.server.config.Settings;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.mayfly.server.config.Config;
+import dev.mayfly.server.config.Settings;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

@@ -18,19 +18,27 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Replays an access trace through the real engine under each policy: read a key, store it on a miss. */
+/**
+ * Replays an access trace through the real engine under each policy: read a key, store it on a
+ * miss.
+ */
 final class Replay implements Observer {
   private record Request(Slice name, int valueBytes) {
     static Request parse(String line) {
       String[] words = line.strip().split("\\s+", -1);
-      return new Request(Slice.of(words[0]), words.length > 1 ? Integer.parseInt(words[1]) : DEFAULT_VALUE_BYTES);
+      return new Request(
+          Slice.of(words[0]), words.length > 1 ? Integer.parseInt(words[1]) : DEFAULT_VALUE_BYTES);
     }
   }
 
   private static final int DEFAULT_VALUE_BYTES = 100;
   private static final long NOW_MILLIS = 1_800_000_000_000L;
   private static final List<EvictionPolicy> POLICIES =
-      List.of(EvictionPolicy.ALLKEYS_RANDOM, EvictionPolicy.ALLKEYS_LRU, EvictionPolicy.ALLKEYS_LFU, EvictionPolicy.ALLKEYS_ADAPTIVE);
+      List.of(
+          EvictionPolicy.ALLKEYS_RANDOM,
+          EvictionPolicy.ALLKEYS_LRU,
+          EvictionPolicy.ALLKEYS_LFU,
+          EvictionPolicy.ALLKEYS_ADAPTIVE);
 
   private final List<Request> trace;
   private final byte[] zeros;
@@ -47,7 +55,11 @@ final class Replay implements Observer {
     System.out.println("| Policy | Missed |\n|---|--:|");
     for (EvictionPolicy policy : POLICIES) {
       String name = policy.name().toLowerCase(Locale.ROOT).replace('_', '-');
-      System.out.printf(Locale.ROOT, "| %s | %.2f%% |%n", name, 100.0 * misses(policy, limitBytes) / trace.size());
+      System.out.printf(
+          Locale.ROOT,
+          "| %s | %.2f%% |%n",
+          name,
+          100.0 * misses(policy, limitBytes) / trace.size());
     }
   }
 
@@ -64,7 +76,10 @@ final class Replay implements Observer {
         accessor.unlock();
         if (!hit && hasRoom(evictor, request)) {
           accessor.lock(store.allShards(), NOW_MILLIS);
-          Strings.set(accessor.open(key, 0, request.name, Intent.WRITE), new Slice().set(zeros, 0, request.valueBytes), Key.NO_DEADLINE);
+          Strings.set(
+              accessor.open(key, 0, request.name, Intent.WRITE),
+              new Slice().set(zeros, 0, request.valueBytes),
+              Key.NO_DEADLINE);
           accessor.unlock();
         }
       }

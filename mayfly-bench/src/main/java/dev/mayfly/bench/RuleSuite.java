@@ -34,16 +34,21 @@ final class RuleSuite {
     return new Suite.Row(name, contender -> measure(contender, name, command, options));
   }
 
-  private static List<Figure> measure(Contender contender, String name, String command, String options)
-      throws IOException {
+  private static List<Figure> measure(
+      Contender contender, String name, String command, String options) throws IOException {
     // Key numbers have 12 digits. Each rule takes 100,000 of them, so every key is under one.
-    String rules = IntStream.range(0, RULES).mapToObj(n -> "key:%07d %s".formatted(n, options)).collect(joining(" rule "));
+    String rules =
+        IntStream.range(0, RULES)
+            .mapToObj(n -> "key:%07d %s".formatted(n, options))
+            .collect(joining(" rule "));
     Load load = new Load(command, KEYS, PIPELINE, CONNECTIONS);
     double[] without = new double[ROUNDS];
     double[] with = new double[ROUNDS];
     try (Trial trial = new Trial(contender)) {
       Load.fill(trial, SET, KEYS);
-      for (int round = -2; round < ROUNDS; round++) { // the first rounds warm up, and are overwritten
+      for (int round = -2;
+          round < ROUNDS;
+          round++) { // the first rounds warm up, and are overwritten
         without[Math.max(0, round)] = perCpuSecond(trial, load, "");
         with[Math.max(0, round)] = perCpuSecond(trial, load, rules);
       }

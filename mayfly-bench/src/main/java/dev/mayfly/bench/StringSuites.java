@@ -31,7 +31,11 @@ final class StringSuites {
               new Workload("set-16k-p4", 4, SET_16K)));
 
   static final Suite EVICTING =
-      new Throughput("evicting", overfull("allkeys-lru"), overfull("allkeys-lfu"), overfull("allkeys-adaptive"));
+      new Throughput(
+          "evicting",
+          overfull("allkeys-lru"),
+          overfull("allkeys-lfu"),
+          overfull("allkeys-adaptive"));
 
   static final Suite MEMORY =
       Suite.of(

@@ -81,7 +81,8 @@ public record Throughput(String name, List<Dataset> datasets) implements Suite {
     return figures;
   }
 
-  private static List<Figure> time(Trial trial, String row, Load load, Effort effort) throws IOException {
+  private static List<Figure> time(Trial trial, String row, Load load, Effort effort)
+      throws IOException {
     long requests = (long) (load.runFor(trial, effort.warmUpSeconds) * effort.roundSeconds);
     double[] perSecond = new double[effort.rounds];
     double[] perCpuSecond = new double[effort.rounds];

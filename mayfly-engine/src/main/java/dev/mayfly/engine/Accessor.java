@@ -105,8 +105,8 @@ public final class Accessor {
   }
 
   /**
-   * Adds to the locks that are held, between two commands, and says whether all could be had. Taking
-   * them out of order cannot deadlock, since each is only tried. The time may move on.
+   * Adds to the locks that are held, between two commands, and says whether all could be had.
+   * Taking them out of order cannot deadlock, since each is only tried. The time may move on.
    */
   public boolean tryLockMore(long shards) {
     long missing = shards & ~locked;

@@ -68,7 +68,8 @@ public final class Caretaker {
     boolean worked = false;
     for (long rest = shards; rest != 0; rest &= rest - 1) {
       int number = Long.numberOfTrailingZeros(rest);
-      if (accessor.needsCare(number, clockMillis) && accessor.tryLock(store.shardsToRemoveFrom(number), clockMillis)) {
+      if (accessor.needsCare(number, clockMillis)
+          && accessor.tryLock(store.shardsToRemoveFrom(number), clockMillis)) {
         try {
           accessor.reclaim(store.shard(number));
         } finally {

@@ -32,7 +32,10 @@ public final class Gleaner {
     return bare && isCurrent(store);
   }
 
-  /** Stands {@code key} on each key of the next segment. The visitor calls {@link #met} for each victim. */
+  /**
+   * Stands {@code key} on each key of the next segment. The visitor calls {@link #met} for each
+   * victim.
+   */
   public void step(Key key, Runnable visitor) {
     Accessor accessor = key.accessor();
     Store store = accessor.store();
@@ -57,7 +60,8 @@ public final class Gleaner {
           accessor.standOn(key, shard, database, ref);
           visitor.run();
         };
-    cursor = shard.storage.walker.sweep(shard.table(database), cursor, shard.storage.resolver, show);
+    cursor =
+        shard.storage.walker.sweep(shard.table(database), cursor, shard.storage.resolver, show);
   }
 
   /** The shard may hold a victim where this lap will not look. */
@@ -80,6 +84,7 @@ public final class Gleaner {
   }
 
   private boolean isCurrent(Store store) {
-    return protections == store.protections() && volatileOnly == store.eviction().policy().volatileOnly();
+    return protections == store.protections()
+        && volatileOnly == store.eviction().policy().volatileOnly();
   }
 }

@@ -29,6 +29,8 @@ public interface Observer {
    */
   default void fieldsExpired(Key key, boolean keyGoes) {}
 
-  /** The locks are about to be dropped. No walk is under way, so here the keyspace may be changed. */
+  /**
+   * The locks are about to be dropped. No walk is under way, so here the keyspace may be changed.
+   */
   default void unlocking() {}
 }

@@ -1,17 +1,17 @@
 package dev.mayfly.engine;
-import java.lang.invoke.VarHandle;
-import dev.mayfly.engine.index.HashIndex;
 
 import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.index.HashIndex;
 import dev.mayfly.engine.memory.Toucher;
 import dev.mayfly.engine.record.Storage;
+import java.lang.invoke.VarHandle;
 
 /**
  * Warms the processor's cache for a batch of keys before their commands run: first all their index
  * buckets, then all their records. Cache misses are most of a command's cost, and this way they
  * overlap. Members that the commands name in large collections follow in the same way. It takes no
- * lock, and what it reads may be nonsense; only speed depends on it. It leaves each name a
- * hint, which the lookup checks under the lock.
+ * lock, and what it reads may be nonsense; only speed depends on it. It leaves each name a hint,
+ * which the lookup checks under the lock.
  */
 public final class Prefetcher {
   private static final int CAPACITY = 128;

@@ -7,7 +7,9 @@ public interface Protections {
   /** Whether the key must never be evicted. */
   boolean spares(Slice name);
 
-  /** The other shards that the {@link Observer} needs locked when this key expires or is evicted. */
+  /**
+   * The other shards that the {@link Observer} needs locked when this key expires or is evicted.
+   */
   long shardsToRemove(Slice name);
 
   /** The union of {@link #shardsToRemove} over all names. */

@@ -4,9 +4,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /**
- * A spin lock and a time for each shard, on cache lines of their own. A lock has no owner thread and is
- * not reentrant. Most holders need well under a microsecond, so a waiter spins; if the wait grows long
- * it gives up, and its caller does other work instead of blocking an event loop.
+ * A spin lock and a time for each shard, on cache lines of their own. A lock has no owner thread
+ * and is not reentrant. Most holders need well under a microsecond, so a waiter spins; if the wait
+ * grows long it gives up, and its caller does other work instead of blocking an event loop.
  */
 final class ShardLocks {
   private static final VarHandle CELLS = MethodHandles.arrayElementVarHandle(long[].class);

@@ -21,7 +21,9 @@ class BullMqTest {
 
   @Test
   void runsDelayedAndRetriedJobs() throws IOException, InterruptedException {
-    boolean hasNpm = Arrays.stream(System.getenv("PATH").split(File.pathSeparator, -1)).anyMatch(folder -> Files.isExecutable(Path.of(folder, "npm")));
+    boolean hasNpm =
+        Arrays.stream(System.getenv("PATH").split(File.pathSeparator, -1))
+            .anyMatch(folder -> Files.isExecutable(Path.of(folder, "npm")));
     assumeTrue(hasNpm || System.getenv("CI") != null, "npm is not on the PATH");
     Files.createDirectories(FOLDER);
     for (String name : List.of("package.json", "jobs.mjs")) {
@@ -40,7 +42,8 @@ class BullMqTest {
   }
 
   private static String run(String... command) throws IOException, InterruptedException {
-    Process process = new ProcessBuilder(command).directory(FOLDER.toFile()).redirectErrorStream(true).start();
+    Process process =
+        new ProcessBuilder(command).directory(FOLDER.toFile()).redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as(output).isZero();
     return output;

@@ -35,16 +35,20 @@ class RedissonTest {
     RLock lock = REDISSON.getLock("lock");
     RBucket<Integer> counter = REDISSON.getBucket("counter");
     counter.set(0);
-    Runnable increment = () -> {
-      lock.lock();
-      try {
-        counter.set(counter.get() + 1);
-      } finally {
-        lock.unlock();
-      }
-    };
+    Runnable increment =
+        () -> {
+          lock.lock();
+          try {
+            counter.set(counter.get() + 1);
+          } finally {
+            lock.unlock();
+          }
+        };
     try (var threads = Executors.newFixedThreadPool(4)) {
-      IntStream.range(0, 100).mapToObj(i -> CompletableFuture.runAsync(increment, threads)).toList().forEach(CompletableFuture::join);
+      IntStream.range(0, 100)
+          .mapToObj(i -> CompletableFuture.runAsync(increment, threads))
+          .toList()
+          .forEach(CompletableFuture::join);
     }
     assertThat(counter.get()).isEqualTo(100);
     assertThat(lock.isLocked()).isFalse();
@@ -69,7 +73,10 @@ class RedissonTest {
 
   private static RedissonClient connect() {
     Config config = new Config();
-    config.useSingleServer().setAddress("redis://127.0.0.1:" + MAYFLY.port()).setConnectionMinimumIdleSize(2);
+    config
+        .useSingleServer()
+        .setAddress("redis://127.0.0.1:" + MAYFLY.port())
+        .setConnectionMinimumIdleSize(2);
     return Redisson.create(config);
   }
 }

@@ -31,7 +31,8 @@ class SpringSessionTest {
   void aSessionIsStoredFoundAndAnnouncedWhenItExpires() throws InterruptedException {
     try (Mayfly mayfly = Mayfly.builder().clock(now::get).start();
         AnnotationConfigApplicationContext spring = start(mayfly.port())) {
-      RedisIndexedSessionRepository repository = spring.getBean(RedisIndexedSessionRepository.class);
+      RedisIndexedSessionRepository repository =
+          spring.getBean(RedisIndexedSessionRepository.class);
       var session = repository.createSession();
       session.setAttribute(FindByIndexNameSessionRepository.PRINCIPAL_NAME_INDEX_NAME, "user-1");
       session.setAttribute("cart", "3 items");
@@ -49,13 +50,15 @@ class SpringSessionTest {
 
   private AnnotationConfigApplicationContext start(int port) {
     AnnotationConfigApplicationContext spring = new AnnotationConfigApplicationContext();
-    spring.registerBean(LettuceConnectionFactory.class, () -> new LettuceConnectionFactory("127.0.0.1", port));
+    spring.registerBean(
+        LettuceConnectionFactory.class, () -> new LettuceConnectionFactory("127.0.0.1", port));
     spring.register(Sessions.class);
-    spring.addApplicationListener(event -> {
-      if (event instanceof AbstractSessionEvent sessionEvent) {
-        events.add(sessionEvent);
-      }
-    });
+    spring.addApplicationListener(
+        event -> {
+          if (event instanceof AbstractSessionEvent sessionEvent) {
+            events.add(sessionEvent);
+          }
+        });
     spring.refresh();
     return spring;
   }

@@ -18,7 +18,6 @@ public final class Server implements AutoCloseable {
   /** With this many shards for each loop, two loops seldom want the same one. */
   private static final int SHARDS_PER_LOOP = 4;
 
-
   private static final long MAX_BYTES_PER_SHARD = 32L << 30;
 
   /** Each shard has some pages that are partly filled, which a small cache cannot afford often. */

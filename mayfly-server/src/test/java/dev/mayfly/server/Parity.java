@@ -41,14 +41,20 @@ public final class Parity implements AutoCloseable {
       valkey = Peer.VALKEY.start("--notify-keyspace-events", "EAn");
       mayfly = new TestServer(InstantSource.system(), "--notify-keyspace-events", "EAn");
     }
-    List<String> commands = lines.stream().map(String::strip).filter(line -> !line.isEmpty() && !line.startsWith("#")).toList();
+    List<String> commands =
+        lines.stream()
+            .map(String::strip)
+            .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+            .toList();
     for (int protocol = 2; protocol <= 3; protocol++) {
       List<String> expected = transcript(valkey.port(), protocol, commands);
       List<String> actual = transcript(mayfly.port(), protocol, commands);
       List<String> differences = new ArrayList<>();
       for (int i = 0; i < commands.size() && differences.size() < 8; i++) {
         if (!expected.get(i).equals(actual.get(i))) {
-          differences.add("\n#%d %.300s\n  Valkey: %.500s\n  Mayfly: %.500s".formatted(i, commands.get(i), expected.get(i), actual.get(i)));
+          differences.add(
+              "\n#%d %.300s\n  Valkey: %.500s\n  Mayfly: %.500s"
+                  .formatted(i, commands.get(i), expected.get(i), actual.get(i)));
         }
       }
       assertThat(differences).as("RESP" + protocol).isEmpty();
@@ -64,7 +70,9 @@ public final class Parity implements AutoCloseable {
   public static List<String> randomCommands(long seed, int count, String templates) {
     Random random = new Random(seed);
     List<String> all = templates.lines().filter(line -> !line.isBlank()).toList();
-    return Stream.generate(() -> expand(all.get(random.nextInt(all.size())), random)).limit(count).toList();
+    return Stream.generate(() -> expand(all.get(random.nextInt(all.size())), random))
+        .limit(count)
+        .toList();
   }
 
   @Override
@@ -79,7 +87,10 @@ public final class Parity implements AutoCloseable {
     String line = template;
     for (Matcher choice = CHOICE.matcher(line); choice.find(); choice = CHOICE.matcher(line)) {
       String[] options = choice.group(1).split("\\|", -1);
-      line = line.substring(0, choice.start()) + options[random.nextInt(options.length)] + line.substring(choice.end());
+      line =
+          line.substring(0, choice.start())
+              + options[random.nextInt(options.length)]
+              + line.substring(choice.end());
     }
     return line;
   }
@@ -106,7 +117,9 @@ public final class Parity implements AutoCloseable {
   private static List<String> eventsSoFar(RespClient listener) {
     List<String> events = new ArrayList<>();
     listener.send("PING").flush();
-    for (List<?> frame = (List<?>) listener.read(); frame.size() == 4; frame = (List<?>) listener.read()) {
+    for (List<?> frame = (List<?>) listener.read();
+        frame.size() == 4;
+        frame = (List<?>) listener.read()) {
       events.add(frame.get(2) + " " + frame.get(3));
     }
     return events;
@@ -118,7 +131,12 @@ public final class Parity implements AutoCloseable {
       case null -> "nil";
       case List<?> list -> list.stream().map(Parity::show).toList().toString();
       case Set<?> set -> "set" + set.stream().map(Parity::show).sorted().toList();
-      case Map<?, ?> map -> "map" + map.entrySet().stream().map(pair -> show(pair.getKey()) + "=" + show(pair.getValue())).sorted().toList();
+      case Map<?, ?> map ->
+          "map"
+              + map.entrySet().stream()
+                  .map(pair -> show(pair.getKey()) + "=" + show(pair.getValue()))
+                  .sorted()
+                  .toList();
       default -> reply.getClass().getSimpleName() + ":" + reply;
     };
   }

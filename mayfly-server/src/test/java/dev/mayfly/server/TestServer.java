@@ -33,11 +33,13 @@ public final class TestServer implements AutoCloseable {
 
   /** With a clock other than null, {@link #advance} has no effect. */
   public TestServer(InstantSource clock, String... flags) {
-    Stream<String> usual = Stream.of("--port", "0", "--bind", "127.0.0.1", "--threads", "2", "--save", "");
+    Stream<String> usual =
+        Stream.of("--port", "0", "--bind", "127.0.0.1", "--threads", "2", "--save", "");
     try {
-      server = Server.start(
-          Config.fromArguments(Stream.concat(usual, Stream.of(flags)).toList()),
-          clock != null ? clock : () -> Instant.ofEpochMilli(nowMillis.get()));
+      server =
+          Server.start(
+              Config.fromArguments(Stream.concat(usual, Stream.of(flags)).toList()),
+              clock != null ? clock : () -> Instant.ofEpochMilli(nowMillis.get()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -77,10 +79,13 @@ public final class TestServer implements AutoCloseable {
 
   /** A field of INFO. */
   public String info(String field) {
-    return first.text("INFO", "everything").lines()
+    return first
+        .text("INFO", "everything")
+        .lines()
         .filter(line -> line.startsWith(field + ":"))
         .map(line -> line.substring(field.length() + 1))
-        .findFirst().orElse(null);
+        .findFirst()
+        .orElse(null);
   }
 
   public long nowMillis() {

@@ -124,7 +124,7 @@ final class Pages implements AutoCloseable {
     String login =
         visitor == null
             ? "<form method=post action=/sign-in><label>Name <input name=name required"
-                  + " maxlength=40></label> <button>Sign in</button></form>"
+                + " maxlength=40></label> <button>Sign in</button></form>"
             : "<form method=post action=/sign-out>Hello, "
                 + escape(visitor)
                 + " <button>Sign out</button></form>";

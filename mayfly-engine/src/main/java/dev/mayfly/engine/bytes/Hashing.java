@@ -1,4 +1,5 @@
 package dev.mayfly.engine.bytes;
+
 import static dev.mayfly.engine.bytes.Slice.LONGS;
 
 import java.lang.invoke.MethodHandles;

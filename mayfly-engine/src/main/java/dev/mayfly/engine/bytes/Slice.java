@@ -1,10 +1,10 @@
 package dev.mayfly.engine.bytes;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Slice implements Bytes, Comparable<Slice> {
   /** Reads eight bytes of an array at once, little-endian. */
-  public static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  public static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private static final long EACH_BYTE = 0x0101010101010101L;
   private static final byte[] EMPTY = {};
@@ -125,8 +126,8 @@ public final class Slice implements Bytes, Comparable<Slice> {
   }
 
   /**
-   * The first seven bytes in upper case, and the length, in one number. Two slices of under eight bytes
-   * give the same number only if they differ in nothing but letter case.
+   * The first seven bytes in upper case, and the length, in one number. Two slices of under eight
+   * bytes give the same number only if they differ in nothing but letter case.
    */
   public long packUpperCase() {
     int count = Math.min(length, Long.BYTES - 1);
@@ -138,9 +139,14 @@ public final class Slice implements Bytes, Comparable<Slice> {
         word |= (array[offset + i] & 0xFFL) << (i * Byte.SIZE);
       }
     }
-    // In each byte, the high bit of these sums says whether it reaches 'a', and whether it passes 'z'.
+    // In each byte, the high bit of these sums says whether it reaches 'a', and whether it passes
+    // 'z'.
     long low = word & 0x7F * EACH_BYTE;
-    long letters = (low + (0x80 - 'a') * EACH_BYTE) & ~(low + (0x7F - 'z') * EACH_BYTE) & ~word & (EACH_BYTE << 7);
+    long letters =
+        (low + (0x80 - 'a') * EACH_BYTE)
+            & ~(low + (0x7F - 'z') * EACH_BYTE)
+            & ~word
+            & (EACH_BYTE << 7);
     return (word ^ letters >>> 2) | (long) Math.min(length, 0xFF) << (Long.SIZE - Byte.SIZE);
   }
 

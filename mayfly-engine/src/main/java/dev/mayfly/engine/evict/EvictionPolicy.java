@@ -18,7 +18,8 @@ public enum EvictionPolicy {
     return this == VOLATILE_LRU
         || this == VOLATILE_LFU
         || this == VOLATILE_RANDOM
-        || this == VOLATILE_TTL || this == VOLATILE_ADAPTIVE;
+        || this == VOLATILE_TTL
+        || this == VOLATILE_ADAPTIVE;
   }
 
   public boolean ranksByRecency() {

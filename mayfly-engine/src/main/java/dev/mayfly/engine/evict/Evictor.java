@@ -55,7 +55,8 @@ public final class Evictor {
   /** Whether {@code bytes} more fit as things stand. It may be called under any locks. */
   public boolean hasRoom(long bytes) {
     long limit = eviction.limitBytes();
-    return (limit == 0 || pool.usedBytes() + bytes + HEADROOM_BYTES <= limitFor(bytes)) && pool.prepare(bytes);
+    return (limit == 0 || pool.usedBytes() + bytes + HEADROOM_BYTES <= limitFor(bytes))
+        && pool.prepare(bytes);
   }
 
   /**
@@ -90,7 +91,8 @@ public final class Evictor {
     if (bytes < LARGE_WRITE_BYTES) {
       return evictFor(bytes, clockMillis);
     }
-    Room room = eviction.claimedBytes() >= bytes ? Room.READY : checkEnoughCanGo(bytes, clockMillis);
+    Room room =
+        eviction.claimedBytes() >= bytes ? Room.READY : checkEnoughCanGo(bytes, clockMillis);
     if (room != Room.READY) {
       return room;
     }
@@ -114,7 +116,11 @@ public final class Evictor {
     if (bytes + HEADROOM_BYTES + lastPages > eviction.limitBytes()) {
       return Room.REFUSED;
     }
-    long missing = pool.usedBytes() + bytes + HEADROOM_BYTES - Math.max(eviction.limitBytes(), pool.usedBytes());
+    long missing =
+        pool.usedBytes()
+            + bytes
+            + HEADROOM_BYTES
+            - Math.max(eviction.limitBytes(), pool.usedBytes());
     boolean allMayGo = !eviction.policy().volatileOnly() && store.protections() == null;
     return allMayGo ? Room.READY : victims.survey(missing, clockMillis);
   }
@@ -127,7 +133,8 @@ public final class Evictor {
     hasEvicted = false;
     while (pool.usedBytes() > target) {
       if (System.nanoTime() - start > PATIENCE_NANOS) {
-        boolean hasPaid = hasEvicted && bytes < PAGE_BYTES && limit > limitFor(bytes) + HEADROOM_BYTES;
+        boolean hasPaid =
+            hasEvicted && bytes < PAGE_BYTES && limit > limitFor(bytes) + HEADROOM_BYTES;
         return hasPaid ? Room.READY : Room.LATER;
       }
       if (!step(clockMillis)) {
@@ -160,7 +167,8 @@ public final class Evictor {
 
   private boolean reclaimDead(long clockMillis) {
     for (int number = 0; number < store.shardCount(); number++) {
-      if (accessor.needsCare(number, clockMillis) && lock(store.shardsToRemoveFrom(number), clockMillis)) {
+      if (accessor.needsCare(number, clockMillis)
+          && lock(store.shardsToRemoveFrom(number), clockMillis)) {
         try {
           accessor.reclaim(store.shard(number));
           return true;

@@ -5,18 +5,19 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * The adaptive policy: it evicts the keys from which the fewest hits can be expected for each byte, and
- * learns that expectation from the workload as it runs. The idea is LHD's (Beckmann, Chen and Cidon).
+ * The adaptive policy: it evicts the keys from which the fewest hits can be expected for each byte,
+ * and learns that expectation from the workload as it runs. The idea is LHD's (Beckmann, Chen and
+ * Cidon).
  *
  * <pre>
  * history:  | tick of the last access (18 bits) | times reused (3) | size of the last gap (3) |
  * </pre>
  *
- * The last two fields are a key's profile. For each profile and age it counts hits, and how often the
- * evictor's samples meet such a key; their ratio is a hit rate. So a scan teaches it that new keys are
- * worthless, and a shift in popularity that the old favourites are. Time is counted in keys admitted,
- * which is the pace at which room is needed. Threads update the counts without a lock: an update that
- * is lost only thins the sample.
+ * The last two fields are a key's profile. For each profile and age it counts hits, and how often
+ * the evictor's samples meet such a key; their ratio is a hit rate. So a scan teaches it that new
+ * keys are worthless, and a shift in popularity that the old favourites are. Time is counted in
+ * keys admitted, which is the pace at which room is needed. Threads update the counts without a
+ * lock: an update that is lost only thins the sample.
  */
 final class HitDensity implements Ranking {
   private static final int PROFILE_BITS = 6;
@@ -32,7 +33,9 @@ final class HitDensity implements Ranking {
   private static final int MIN_SAMPLES_PER_LESSON = 4096;
   private static final float KEPT_PER_LESSON = 0.95f;
 
-  /** How many samples the assumption that recent keys do better is worth, until there are real ones. */
+  /**
+   * How many samples the assumption that recent keys do better is worth, until there are real ones.
+   */
   private static final float PRIOR_SAMPLES = 32;
 
   /** A large cache counts one hit in this many, so that its loops seldom write to shared memory. */
@@ -109,7 +112,13 @@ final class HitDensity implements Ranking {
     for (int cell = 0; cell < hits.length; cell++) {
       int ageClass = cell % AGES;
       int reuses = (cell / AGES) >>> GAP_BITS;
-      double assumedRate = allHits / allSightings * (1 + reuses) * Math.pow(2, -ageClass / 2.0) * TICKS_PER_TURNOVER / 32;
+      double assumedRate =
+          allHits
+              / allSightings
+              * (1 + reuses)
+              * Math.pow(2, -ageClass / 2.0)
+              * TICKS_PER_TURNOVER
+              / 32;
       float hitSum = (float) assumedRate * PRIOR_SAMPLES;
       float sightingSum = PRIOR_SAMPLES;
       for (int later = cell; later < cell - ageClass + AGES; later++) {

@@ -126,7 +126,9 @@ final class Victims {
     }
   }
 
-  /** Walks the keys until it has met {@code wantedBytes} that could be freed, or has met them all. */
+  /**
+   * Walks the keys until it has met {@code wantedBytes} that could be freed, or has met them all.
+   */
   Evictor.Room survey(long wantedBytes, long clockMillis) {
     surveyedBytes = 0;
     for (int number = 0; number < store.shardCount() && surveyedBytes < wantedBytes; number++) {
@@ -136,8 +138,13 @@ final class Victims {
       try {
         Shard shard = store.shard(number);
         Storage storage = shard.storage;
-        surveyedBytes += shard.garbageCount() > 0 ? wantedBytes : storage.records.holeBytes() + storage.blocks.slabs().holeBytes();
-        for (int database = 0; database < store.databases() && eligibleKeys(shard) > 0; database++) {
+        surveyedBytes +=
+            shard.garbageCount() > 0
+                ? wantedBytes
+                : storage.records.holeBytes() + storage.blocks.slabs().holeBytes();
+        for (int database = 0;
+            database < store.databases() && eligibleKeys(shard) > 0;
+            database++) {
           surveyTable(shard, database, wantedBytes);
         }
       } finally {
@@ -150,8 +157,14 @@ final class Victims {
   private void surveyTable(Shard shard, int database, long wantedBytes) {
     int table = shard.table(database);
     for (long cursor = 0; table != 0 && cursor < Walker.END && surveyedBytes < wantedBytes; ) {
-      cursor = shard.storage.walker.sweep(table, cursor, shard.storage.resolver,
-          ref -> surveyedBytes += mayEvict(accessor.standOn(key, shard, database, ref)) ? key.footprint() : 0);
+      cursor =
+          shard.storage.walker.sweep(
+              table,
+              cursor,
+              shard.storage.resolver,
+              ref ->
+                  surveyedBytes +=
+                      mayEvict(accessor.standOn(key, shard, database, ref)) ? key.footprint() : 0);
     }
   }
 

@@ -1,11 +1,11 @@
 package dev.mayfly.engine.index;
-import java.util.concurrent.ThreadLocalRandom;
-import java.lang.invoke.VarHandle;
 
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.memory.Blocks;
 import dev.mayfly.engine.memory.Ropes;
 import dev.mayfly.engine.memory.Toucher;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntConsumer;
 
 /**
@@ -35,7 +35,6 @@ public final class HashIndex {
 
   /** It starts anywhere, so that a stamp of one index means nothing to another. */
   private int shape = ThreadLocalRandom.current().nextInt();
-
 
   /** The table that is being walked, which must not shrink meanwhile. */
   private int pinned;
@@ -107,8 +106,9 @@ public final class HashIndex {
   }
 
   /**
-   * Changes after anything that could mislead a search without the lock. So the slot that such a search
-   * found is in its table if the version, read before the search, is still the same under the lock.
+   * Changes after anything that could mislead a search without the lock. So the slot that such a
+   * search found is in its table if the version, read before the search, is still the same under
+   * the lock.
    */
   public int version() {
     return shape + blocks.moves();
@@ -266,7 +266,8 @@ public final class HashIndex {
    * The reference in that bucket which {@code hash} most likely belongs to, or 0. Needs no lock.
    */
   public int likelyRef(long home, long hash) {
-    int hits = segments.withTag(Segments.segmentOf(home), Segments.bucketOf(home), Directory.tag(hash));
+    int hits =
+        segments.withTag(Segments.segmentOf(home), Segments.bucketOf(home), Directory.tag(hash));
     return hits == 0 ? 0 : ref(home + Integer.numberOfTrailingZeros(hits));
   }
 
@@ -275,7 +276,9 @@ public final class HashIndex {
     int segment = Segments.segmentOf(home);
     int bucket = Segments.bucketOf(home);
     int hits = segments.withTag(segment, bucket, Directory.tag(hash));
-    for (int i = 0; hits == 0 && i < OVERFLOW_LOOKAHEAD && segments.overflows(segment, bucket); i++) {
+    for (int i = 0;
+        hits == 0 && i < OVERFLOW_LOOKAHEAD && segments.overflows(segment, bucket);
+        i++) {
       bucket = Segments.next(bucket, directory.buckets(table));
       hits = segments.withTag(segment, bucket, Directory.tag(hash));
     }

@@ -48,7 +48,8 @@ public final class Walker {
         index.toucher.touch();
         for (int slots = segments.occupied(segment, bucket); slots != 0; slots &= slots - 1) {
           int ref = segments.ref(segment, bucket, Integer.numberOfTrailingZeros(slots));
-          long position = allBelong && bucket == first ? cursor : Directory.position(resolver.hashOf(ref));
+          long position =
+              allBelong && bucket == first ? cursor : Directory.position(resolver.hashOf(ref));
           if (position >= cursor && position < end) {
             visitor.accept(ref);
           }

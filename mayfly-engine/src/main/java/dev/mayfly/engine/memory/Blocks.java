@@ -1,6 +1,6 @@
 package dev.mayfly.engine.memory;
-import java.lang.invoke.VarHandle;
 
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 
 /**

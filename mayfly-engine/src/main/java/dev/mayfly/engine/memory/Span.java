@@ -1,11 +1,9 @@
 package dev.mayfly.engine.memory;
+
 import static dev.mayfly.engine.bytes.Slice.LONGS;
 
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Objects;
 
 /**

@@ -12,8 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Works on strings as bits, of which bit 0 is the highest of the first byte. Long strings pass through
- * its buffers a piece at a time, so one thread owns it.
+ * Works on strings as bits, of which bit 0 is the highest of the first byte. Long strings pass
+ * through its buffers a piece at a time, so one thread owns it.
  */
 public final class Bitmaps {
   public enum Operator {
@@ -23,8 +23,10 @@ public final class Bitmaps {
     NOT
   }
 
-  private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-  private static final VarHandle ANY_ORDER = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle ANY_ORDER =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
   private static final int PIECE_BYTES = Ropes.CHUNK_BYTES;
 
   private final byte[] piece = new byte[PIECE_BYTES + Long.BYTES];
@@ -37,7 +39,9 @@ public final class Bitmaps {
     }
     load(key.bytes(), (int) (offset >> 3), Long.BYTES + 1);
     int skipped = (int) offset & 7;
-    long bits = (long) WORDS.get(piece, 0) << skipped | (piece[Long.BYTES] & 0xFF) >>> (Byte.SIZE - skipped);
+    long bits =
+        (long) WORDS.get(piece, 0) << skipped
+            | (piece[Long.BYTES] & 0xFF) >>> (Byte.SIZE - skipped);
     return bits >>> (Long.SIZE - width);
   }
 
@@ -80,7 +84,9 @@ public final class Bitmaps {
     return -1;
   }
 
-  /** Stores the combination of sources, padded with zeros to {@code length}. The target may be one. */
+  /**
+   * Stores the combination of sources, padded with zeros to {@code length}. The target may be one.
+   */
   public void combine(Operator operator, List<Bytes> sources, int length, Key target) {
     if (length <= Key.MAX_PACKED_BYTES) {
       combinePiece(operator, sources, 0, length);
@@ -98,7 +104,8 @@ public final class Bitmaps {
   }
 
   private void combinePiece(Operator operator, List<Bytes> sources, int from, int count) {
-    Arrays.fill(result, 0, count, (byte) (operator == Operator.AND || operator == Operator.NOT ? -1 : 0));
+    Arrays.fill(
+        result, 0, count, (byte) (operator == Operator.AND || operator == Operator.NOT ? -1 : 0));
     for (Bytes source : sources) {
       load(source, from, count);
       // One plain loop for each operator, so that the JIT uses vector instructions.

@@ -11,7 +11,10 @@ import java.util.Random;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
 
-/** The cache holds about 4,000 values of 200 bytes. Misses are counted in the last half of each trace. */
+/**
+ * The cache holds about 4,000 values of 200 bytes. Misses are counted in the last half of each
+ * trace.
+ */
 class AdaptivePolicyTest {
   private static final int REQUESTS = 100_000;
 
@@ -23,21 +26,26 @@ class AdaptivePolicyTest {
   void itKeepsPopularKeysThroughAScan() {
     Trace trace = (request, random) -> request % 2 == 0 ? random.nextInt(3000) : -request;
     int scanned = REQUESTS / 4;
-    assertThat(misses(ALLKEYS_ADAPTIVE, trace, key -> 200) - scanned).isLessThan((misses(ALLKEYS_LRU, trace, key -> 200) - scanned) / 2);
+    assertThat(misses(ALLKEYS_ADAPTIVE, trace, key -> 200) - scanned)
+        .isLessThan((misses(ALLKEYS_LRU, trace, key -> 200) - scanned) / 2);
   }
 
   @Test
   void itFollowsAShiftInPopularity() {
-    Trace trace = (request, random) -> request % 5 == 0 ? -request : request / (REQUESTS / 2) * 10_000 + random.nextInt(3000);
+    Trace trace =
+        (request, random) ->
+            request % 5 == 0 ? -request : request / (REQUESTS / 2) * 10_000 + random.nextInt(3000);
     int unavoidable = REQUESTS / 10 + 3000;
-    assertThat(misses(ALLKEYS_ADAPTIVE, trace, key -> 200) - unavoidable).isLessThan((misses(ALLKEYS_LFU, trace, key -> 200) - unavoidable) / 2);
+    assertThat(misses(ALLKEYS_ADAPTIVE, trace, key -> 200) - unavoidable)
+        .isLessThan((misses(ALLKEYS_LFU, trace, key -> 200) - unavoidable) / 2);
   }
 
   @Test
   void itPrefersSmallValuesToLargeOnesThatAreReadAsOften() {
     Trace trace = (request, random) -> random.nextInt(5000);
     IntUnaryOperator sizes = key -> key % 5 == 0 ? 2000 : 50;
-    assertThat(misses(ALLKEYS_ADAPTIVE, trace, sizes)).isLessThan(misses(ALLKEYS_LRU, trace, sizes) / 2);
+    assertThat(misses(ALLKEYS_ADAPTIVE, trace, sizes))
+        .isLessThan(misses(ALLKEYS_LRU, trace, sizes) / 2);
   }
 
   private static int misses(EvictionPolicy policy, Trace trace, IntUnaryOperator valueBytes) {

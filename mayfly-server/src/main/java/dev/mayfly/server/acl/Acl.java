@@ -18,7 +18,10 @@ import dev.mayfly.server.resp.Args;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Access control. Its gate stands only while somebody is restricted, so other servers pay nothing for it. */
+/**
+ * Access control. Its gate stands only while somebody is restricted, so other servers pay nothing
+ * for it.
+ */
 public final class Acl implements Authority {
   final Users users;
   final UserSource source;
@@ -54,7 +57,8 @@ public final class Acl implements Authority {
   public void logIn(Call call, Slice name, Slice password) {
     User user = users.find(name.toString());
     // An unknown name costs a hash too, so that the time does not tell which names exist.
-    boolean accepted = (user == null ? users.defaultUser() : user).rights.accepts(password.toArray());
+    boolean accepted =
+        (user == null ? users.defaultUser() : user).rights.accepts(password.toArray());
     if (user == null || !accepted) {
       log.add(call, Denial.Reason.AUTH, call.arg(0).toString(), name.toString());
       throw new CommandError("WRONGPASS invalid username-password pair or user is disabled.");
@@ -74,14 +78,19 @@ public final class Acl implements Authority {
 
   @Override
   public boolean permits(Session session, Command command, Args args) {
-    return !(session.user instanceof User user) || checker.check(user.rights, command, args, session.database) == null;
+    return !(session.user instanceof User user)
+        || checker.check(user.rights, command, args, session.database) == null;
   }
 
   @Override
   public boolean mayReadAnyKey(Call call) {
     return !(call.session().user instanceof User user)
         || user.rights.selectors().stream()
-            .anyMatch(selector -> selector.readsAnyKey() && checker.check(selector, call.command(), call.args(), call.database()) == null);
+            .anyMatch(
+                selector ->
+                    selector.readsAnyKey()
+                        && checker.check(selector, call.command(), call.args(), call.database())
+                            == null);
   }
 
   /** Ends the sessions that a change to the users has left without a right to what they have. */
@@ -99,8 +108,8 @@ public final class Acl implements Authority {
   }
 
   /**
-   * Looks again, for a SUBSCRIBE that was under way during the change, and takes the gate down if it
-   * can. A deleted user's last commands still need it.
+   * Looks again, for a SUBSCRIBE that was under way during the change, and takes the gate down if
+   * it can. A deleted user's last commands still need it.
    */
   private void settle() {
     synchronized (core.config()) {
@@ -116,13 +125,15 @@ public final class Acl implements Authority {
   }
 
   private static boolean mustEnd(Session session) {
-    return session.user instanceof User user && (user.deleted || !keepsSubscriptions(session, user.rights));
+    return session.user instanceof User user
+        && (user.deleted || !keepsSubscriptions(session, user.rights));
   }
 
   private static boolean keepsSubscriptions(Session session, Rights rights) {
     for (Topic topic : Topic.values()) {
       for (Slice name : PubSub.subscriptionsOf(session, topic)) {
-        if (rights.selectors().stream().noneMatch(selector -> selector.allowsChannel(name, topic == Topic.PATTERN))) {
+        if (rights.selectors().stream()
+            .noneMatch(selector -> selector.allowsChannel(name, topic == Topic.PATTERN))) {
           return false;
         }
       }
@@ -136,13 +147,16 @@ public final class Acl implements Authority {
       return true;
     }
     Transaction queue = session.transaction;
-    int database = queue == null || queue.selectedDatabase < 0 ? session.database : queue.selectedDatabase;
+    int database =
+        queue == null || queue.selectedDatabase < 0 ? session.database : queue.selectedDatabase;
     Denial denial = checker.check(user.rights, call.command(), call.args(), database);
     if (denial != null) {
       log.add(call, denial.reason(), denial.object(call.command(), call.args()), user.name());
       throw refusal(call, denial, user);
     }
-    if (queue != null && call.command().name().equals("select") && checker.databaseIn(call.arg(1)) >= 0) {
+    if (queue != null
+        && call.command().name().equals("select")
+        && checker.databaseIn(call.arg(1)) >= 0) {
       queue.selectedDatabase = checker.databaseIn(call.arg(1));
     }
     return true;

@@ -37,21 +37,78 @@ final class AclCommands {
     Flag[] anyone = {Flag.NOSCRIPT, Flag.LOADING, Flag.STALE};
     Flag[] admin = {Flag.ADMIN, Flag.NOSCRIPT, Flag.LOADING, Flag.STALE};
     server.container("acl", "Manages users and what they may do.");
-    server.add("acl|cat", -2, "[category]", "Lists the categories, or the commands in one.", AclCommands::categories).flags(anyone);
-    server.add("acl|deluser", -3, "username [username ...]", "Deletes users, and closes their connections.", this::delete).flags(admin);
-    server.add("acl|dryrun", -4, "username command [arg [arg ...]]", "Tells whether a user may run a command.", this::dryRun).flags(admin);
-    server.add("acl|genpass", -2, "[bits]", "Makes a random password.", AclCommands::generatePassword).flags(anyone);
+    server
+        .add(
+            "acl|cat",
+            -2,
+            "[category]",
+            "Lists the categories, or the commands in one.",
+            AclCommands::categories)
+        .flags(anyone);
+    server
+        .add(
+            "acl|deluser",
+            -3,
+            "username [username ...]",
+            "Deletes users, and closes their connections.",
+            this::delete)
+        .flags(admin);
+    server
+        .add(
+            "acl|dryrun",
+            -4,
+            "username command [arg [arg ...]]",
+            "Tells whether a user may run a command.",
+            this::dryRun)
+        .flags(admin);
+    server
+        .add("acl|genpass", -2, "[bits]", "Makes a random password.", AclCommands::generatePassword)
+        .flags(anyone);
     server.add("acl|getuser", 3, "username", "Describes a user.", this::describe).flags(admin);
-    server.add("acl|list", 2, "", "Gives every user's rules, as the ACL file has them.",
-        call -> strings(call.reply(), acl.users.all().stream().map(User::line).toList())).flags(admin);
-    server.add("acl|load", 2, "", "Replaces all users by those of the ACL file.", this::load).flags(admin);
-    server.add("acl|log", -2, "[count | RESET]", "Lists the latest refusals, or forgets them.", this::log).flags(admin);
+    server
+        .add(
+            "acl|list",
+            2,
+            "",
+            "Gives every user's rules, as the ACL file has them.",
+            call -> strings(call.reply(), acl.users.all().stream().map(User::line).toList()))
+        .flags(admin);
+    server
+        .add("acl|load", 2, "", "Replaces all users by those of the ACL file.", this::load)
+        .flags(admin);
+    server
+        .add(
+            "acl|log",
+            -2,
+            "[count | RESET]",
+            "Lists the latest refusals, or forgets them.",
+            this::log)
+        .flags(admin);
     server.add("acl|save", 2, "", "Writes all users to the ACL file.", this::save).flags(admin);
-    server.add("acl|setuser", -3, "username [rule [rule ...]]", "Creates a user, or adds to its rules.", this::change).flags(admin);
-    server.add("acl|users", 2, "", "Lists the names of the users.",
-        call -> strings(call.reply(), acl.users.all().stream().map(User::name).toList())).flags(admin);
-    server.add("acl|whoami", 2, "", "Gives the name of this connection's user.",
-        call -> call.reply().bulk(call.session().userName())).flags(anyone);
+    server
+        .add(
+            "acl|setuser",
+            -3,
+            "username [rule [rule ...]]",
+            "Creates a user, or adds to its rules.",
+            this::change)
+        .flags(admin);
+    server
+        .add(
+            "acl|users",
+            2,
+            "",
+            "Lists the names of the users.",
+            call -> strings(call.reply(), acl.users.all().stream().map(User::name).toList()))
+        .flags(admin);
+    server
+        .add(
+            "acl|whoami",
+            2,
+            "",
+            "Gives the name of this connection's user.",
+            call -> call.reply().bulk(call.session().userName()))
+        .flags(anyone);
   }
 
   private void change(Call call) {
@@ -64,12 +121,16 @@ final class AclCommands {
     }
     List<String> rules = Rights.joinSelectors(wordsFrom(call, 3));
     if (!rules.isEmpty() && Rights.isUnclosed(rules.getLast())) {
-      throw CommandError.of("Unmatched parenthesis in acl selector starting at '" + rules.getLast().split(" ", 2)[0] + "'.");
+      throw CommandError.of(
+          "Unmatched parenthesis in acl selector starting at '"
+              + rules.getLast().split(" ", 2)[0]
+              + "'.");
     }
     try {
       acl.users.change(name, rules);
     } catch (RuleException problem) {
-      throw CommandError.of("Error in ACL SETUSER modifier '" + problem.rule() + "': " + problem.getMessage());
+      throw CommandError.of(
+          "Error in ACL SETUSER modifier '" + problem.rule() + "': " + problem.getMessage());
     }
     acl.afterChange(call);
     call.reply().ok();
@@ -157,7 +218,8 @@ final class AclCommands {
       acl.source.save();
     } catch (IOException e) {
       LOG.warn("Could not save the ACL file: {}", e.toString());
-      throw CommandError.of("There was an error trying to save the ACLs. Please check the server logs for more information");
+      throw CommandError.of(
+          "There was an error trying to save the ACLs. Please check the server logs for more information");
     }
     call.reply().ok();
   }
@@ -187,17 +249,23 @@ final class AclCommands {
       return;
     }
     String name = call.arg(2).toString();
-    Category category = CommandRules.category(name).orElseThrow(() -> CommandError.of("Unknown category '%.128s'".formatted(name)));
+    Category category =
+        CommandRules.category(name)
+            .orElseThrow(() -> CommandError.of("Unknown category '%.128s'".formatted(name)));
     strings(
         call.reply(),
-        call.core().commands().all().stream().filter(command -> command.aclCategories().contains(category)).map(Command::name).toList());
+        call.core().commands().all().stream()
+            .filter(command -> command.aclCategories().contains(category))
+            .map(Command::name)
+            .toList());
   }
 
   private static void generatePassword(Call call) {
     long bits = hasOption(call) ? call.longArg(2) : DEFAULT_PASSWORD_BITS;
     if (bits <= 0 || bits > MAX_PASSWORD_BITS) {
       throw CommandError.of(
-          "ACL GENPASS argument must be the number of bits for the output password, a positive number up to " + MAX_PASSWORD_BITS);
+          "ACL GENPASS argument must be the number of bits for the output password, a positive number up to "
+              + MAX_PASSWORD_BITS);
     }
     byte[] random = new byte[Math.ceilDiv((int) bits, Byte.SIZE)];
     new SecureRandom().nextBytes(random);

@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out which databases, keys and channels a request uses, and holds them against a user's rights. */
+/**
+ * Works out which databases, keys and channels a request uses, and holds them against a user's
+ * rights.
+ */
 final class Checker {
   private static final int ALLOWED = -1;
   private static final int MIGRATE_KEY = 3;
@@ -29,7 +32,8 @@ final class Checker {
     this.databaseCount = databaseCount;
     Set<Category> aboutData = Set.of(Category.KEYSPACE, Category.READ, Category.WRITE);
     for (Command command : table.all()) {
-      KeySpec[] specs = command.keySpecs().stream().filter(spec -> !spec.namesChannels()).toArray(KeySpec[]::new);
+      KeySpec[] specs =
+          command.keySpecs().stream().filter(spec -> !spec.namesChannels()).toArray(KeySpec[]::new);
       if (specs.length > 0) {
         keySpecs.put(command, specs);
       }
@@ -55,7 +59,8 @@ final class Checker {
   }
 
   @Nullable Denial check(Selector selector, Command command, Args args, int database) {
-    int index = selector.hasAllDatabases() ? ALLOWED : deniedDatabase(selector, command, args, database);
+    int index =
+        selector.hasAllDatabases() ? ALLOWED : deniedDatabase(selector, command, args, database);
     if (index != ALLOWED) {
       return new Denial(Denial.Reason.DATABASE, index);
     }
@@ -113,7 +118,8 @@ final class Checker {
     if (specs == null) {
       return ALLOWED;
     }
-    // A search for their keywords could be misled by a pattern or password that is spelled like one.
+    // A search for their keywords could be misled by a pattern or password that is spelled like
+    // one.
     return switch (command.name()) {
       case "sort" -> deniedInSort(selector, args);
       case "migrate" -> deniedInMigrate(selector, args);
@@ -124,7 +130,14 @@ final class Checker {
   private static int deniedInSpecs(Selector selector, Command command, KeySpec[] specs, Args args) {
     for (KeySpec spec : specs) {
       int first = spec.first(args);
-      int index = deniedAmong(selector, args, first, spec.end(args, first), spec.step(), needs(command.keyFlags(spec, args)));
+      int index =
+          deniedAmong(
+              selector,
+              args,
+              first,
+              spec.end(args, first),
+              spec.step(),
+              needs(command.keyFlags(spec, args)));
       if (index != ALLOWED) {
         return index;
       }
@@ -145,7 +158,9 @@ final class Checker {
         at++;
       }
     }
-    return destination == 0 || selector.allowsKey(args.get(destination), Selector.WRITE) ? ALLOWED : destination;
+    return destination == 0 || selector.allowsKey(args.get(destination), Selector.WRITE)
+        ? ALLOWED
+        : destination;
   }
 
   private static int deniedInMigrate(Selector selector, Args args) {
@@ -159,7 +174,8 @@ final class Checker {
         : deniedAmong(selector, args, MIGRATE_KEY, MIGRATE_KEY + 1, 1, both);
   }
 
-  private static int deniedAmong(Selector selector, Args args, int first, int end, int step, int needed) {
+  private static int deniedAmong(
+      Selector selector, Args args, int first, int end, int step, int needed) {
     for (int at = first; at < Math.min(end, args.count()); at += step) {
       if (!selector.allowsKey(args.get(at), needed)) {
         return at;
@@ -169,7 +185,8 @@ final class Checker {
   }
 
   private static int needs(String keyFlags) {
-    boolean writes = keyFlags.contains("update") || keyFlags.contains("insert") || keyFlags.contains("delete");
+    boolean writes =
+        keyFlags.contains("update") || keyFlags.contains("insert") || keyFlags.contains("delete");
     return (keyFlags.contains("access") ? Selector.READ : 0) | (writes ? Selector.WRITE : 0);
   }
 

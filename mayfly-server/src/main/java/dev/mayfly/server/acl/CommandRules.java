@@ -17,7 +17,10 @@ import java.util.StringJoiner;
 
 /** The commands that a selector allows, and the rules that led there, which are what users see. */
 final class CommandRules {
-  /** Valkey's commands that are missing here, wholly or in part. Files written for it name them, to no effect. */
+  /**
+   * Valkey's commands that are missing here, wholly or in part. Files written for it name them, to
+   * no effect.
+   */
   private static final Set<String> ABSENT =
       Set.of("client|import-source", "cluster", "clusterscan", "debug", "module", "restore-asking");
 
@@ -39,13 +42,16 @@ final class CommandRules {
   CommandRules(CommandRules other) {
     this(other.table);
     allowed.addAll(other.allowed);
-    other.firstArguments.forEach((command, words) -> firstArguments.put(command, new HashSet<>(words)));
+    other.firstArguments.forEach(
+        (command, words) -> firstArguments.put(command, new HashSet<>(words)));
     rules.putAll(other.rules);
     startsWithAll = other.startsWithAll;
   }
 
   static Optional<Category> category(String name) {
-    return Arrays.stream(Category.values()).filter(category -> category.name().equalsIgnoreCase(name)).findFirst();
+    return Arrays.stream(Category.values())
+        .filter(category -> category.name().equalsIgnoreCase(name))
+        .findFirst();
   }
 
   boolean allowsAll() {
@@ -57,7 +63,9 @@ final class CommandRules {
       return true;
     }
     Set<String> words = firstArguments.get(command);
-    return words != null && args.count() > 1 && words.contains(args.get(1).toString().toUpperCase(Locale.ROOT));
+    return words != null
+        && args.count() > 1
+        && words.contains(args.get(1).toString().toUpperCase(Locale.ROOT));
   }
 
   /** Applies a rule that starts with a sign. */
@@ -73,7 +81,9 @@ final class CommandRules {
     Command named = table.lookUp(name);
     if (name.startsWith("@")) {
       Category category = category(name.substring(1)).orElseThrow(() -> unknown(rule));
-      table.all().stream().filter(command -> command.aclCategories().contains(category)).forEach(command -> set(command, allow));
+      table.all().stream()
+          .filter(command -> command.aclCategories().contains(category))
+          .forEach(command -> set(command, allow));
     } else if (named != null) {
       set(named, allow);
     } else if (!isAbsent(name)) {
@@ -108,7 +118,9 @@ final class CommandRules {
     if (!command.subcommands().isEmpty()) {
       throw unknown(rule);
     }
-    firstArguments.computeIfAbsent(command, _ -> new HashSet<>()).add(word.toUpperCase(Locale.ROOT));
+    firstArguments
+        .computeIfAbsent(command, _ -> new HashSet<>())
+        .add(word.toUpperCase(Locale.ROOT));
   }
 
   private void set(Command command, boolean allow) {
@@ -122,7 +134,8 @@ final class CommandRules {
   }
 
   private static boolean isAbsent(String name) {
-    return Selector.isOneWord(name) && (ABSENT.contains(name) || ABSENT.contains(name.split("\\|", 2)[0]));
+    return Selector.isOneWord(name)
+        && (ABSENT.contains(name) || ABSENT.contains(name.split("\\|", 2)[0]));
   }
 
   private static RuleException unknown(String rule) {

@@ -52,7 +52,9 @@ record Denial(Reason reason, int index) {
   /** What ACL DRYRUN says. */
   String explanation(String user, Command command, Args args) {
     String object = object(command, args);
-    return "User " + user + " has no permissions to "
+    return "User "
+        + user
+        + " has no permissions to "
         + switch (reason) {
           case COMMAND -> "run the '" + object + "' command";
           case DATABASE -> "access database " + object;

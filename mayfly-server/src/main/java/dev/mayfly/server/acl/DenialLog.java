@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 
-/** ACL LOG and the counters of refusals. Repeats are merged, so a retrying client cannot flush out the rest. */
+/**
+ * ACL LOG and the counters of refusals. Repeats are merged, so a retrying client cannot flush out
+ * the rest.
+ */
 final class DenialLog {
   private static final long MERGE_MILLIS = 60_000;
   private static final int MERGE_DEPTH = 10;
@@ -21,7 +24,13 @@ final class DenialLog {
 
   private record Subject(Denial.Reason reason, String context, String object, String user) {}
 
-  private record Entry(Subject subject, long id, long count, long createdMillis, long updatedMillis, String client) {}
+  private record Entry(
+      Subject subject,
+      long id,
+      long count,
+      long createdMillis,
+      long updatedMillis,
+      String client) {}
 
   private final Core core;
   private final Map<Denial.Reason, LongAdder> counters = new EnumMap<>(Denial.Reason.class);
@@ -80,14 +89,19 @@ final class DenialLog {
     Entry earlier =
         newestFirst.stream()
             .limit(MERGE_DEPTH)
-            .filter(entry -> entry.subject.equals(subject) && nowMillis - entry.updatedMillis <= MERGE_MILLIS)
+            .filter(
+                entry ->
+                    entry.subject.equals(subject)
+                        && nowMillis - entry.updatedMillis <= MERGE_MILLIS)
             .findFirst()
             .orElse(null);
     if (earlier == null) {
       newestFirst.addFirst(new Entry(subject, nextId++, 1, nowMillis, nowMillis, client));
     } else {
       newestFirst.remove(earlier);
-      newestFirst.addFirst(new Entry(subject, earlier.id, earlier.count + 1, earlier.createdMillis, nowMillis, client));
+      newestFirst.addFirst(
+          new Entry(
+              subject, earlier.id, earlier.count + 1, earlier.createdMillis, nowMillis, client));
     }
     trim();
   }

@@ -49,7 +49,9 @@ final class Rights {
     List<String> rules = new ArrayList<>();
     for (int at = 0; at < words.size(); at++) {
       int first = at;
-      while (words.get(first).startsWith("(") && !words.get(at).endsWith(")") && at + 1 < words.size()) {
+      while (words.get(first).startsWith("(")
+          && !words.get(at).endsWith(")")
+          && at + 1 < words.size()) {
         at++;
       }
       rules.add(String.join(" ", words.subList(first, at + 1)));
@@ -83,7 +85,10 @@ final class Rights {
   boolean accepts(byte[] password) {
     byte[] given = hash(password).getBytes(ISO_8859_1);
     // This comparison takes the same time wherever the two differ.
-    return enabled && (noPassword || passwordHashes.stream().anyMatch(known -> MessageDigest.isEqual(given, known.getBytes(ISO_8859_1))));
+    return enabled
+        && (noPassword
+            || passwordHashes.stream()
+                .anyMatch(known -> MessageDigest.isEqual(given, known.getBytes(ISO_8859_1))));
   }
 
   boolean isRestricted() {
@@ -126,7 +131,8 @@ final class Rights {
       }
       case "clearselectors" -> selectors.subList(1, selectors.size()).clear();
       case "reset" -> {
-        List.of("off", "resetpass", "sanitize-payload", "clearselectors").forEach(step -> apply(step, allChannels));
+        List.of("off", "resetpass", "sanitize-payload", "clearselectors")
+            .forEach(step -> apply(step, allChannels));
         selectors.set(0, new Selector(table, allChannels));
       }
       default -> {
@@ -137,7 +143,8 @@ final class Rights {
           }
           case '<', '!' -> {
             if (!passwordHashes.remove(hashIn(rule))) {
-              throw new RuleException(rule, "The password you are trying to remove from the user does not exist");
+              throw new RuleException(
+                  rule, "The password you are trying to remove from the user does not exist");
             }
           }
           case '(' -> selectors.add(selector(rule, allChannels));
@@ -174,7 +181,8 @@ final class Rights {
     }
     if (!text.matches("[0-9a-f]{64}")) {
       throw new RuleException(
-          rule, "The password hash must be exactly 64 characters and contain only lowercase hexadecimal characters");
+          rule,
+          "The password hash must be exactly 64 characters and contain only lowercase hexadecimal characters");
     }
     return text;
   }

@@ -126,12 +126,16 @@ final class Selector {
 
   String describeKeys() {
     StringJoiner text = new StringJoiner(" ");
-    keys.forEach((pattern, granted) -> text.add((granted == READ ? "%R~" : granted == WRITE ? "%W~" : "~") + pattern));
+    keys.forEach(
+        (pattern, granted) ->
+            text.add((granted == READ ? "%R~" : granted == WRITE ? "%W~" : "~") + pattern));
     return allKeys ? "~*" : text.toString();
   }
 
   String describeChannels() {
-    return allChannels ? "&*" : channels.stream().map(pattern -> "&" + pattern).collect(Collectors.joining(" "));
+    return allChannels
+        ? "&*"
+        : channels.stream().map(pattern -> "&" + pattern).collect(Collectors.joining(" "));
   }
 
   /** Empty if it has none. */
@@ -161,8 +165,14 @@ final class Selector {
     if (!prefix.matches("(%[RW]+)?") || !isOneWord(rule)) {
       throw RuleException.syntax(rule);
     }
-    int granted = prefix.isEmpty() ? READ | WRITE : (prefix.contains("R") ? READ : 0) | (prefix.contains("W") ? WRITE : 0);
-    keys.merge(Slice.of(prefixAndPattern.length == 2 ? prefixAndPattern[1] : ""), granted, (had, added) -> had | added);
+    int granted =
+        prefix.isEmpty()
+            ? READ | WRITE
+            : (prefix.contains("R") ? READ : 0) | (prefix.contains("W") ? WRITE : 0);
+    keys.merge(
+        Slice.of(prefixAndPattern.length == 2 ? prefixAndPattern[1] : ""),
+        granted,
+        (had, added) -> had | added);
   }
 
   private void addChannels(String rule) {
@@ -201,6 +211,13 @@ final class Selector {
   }
 
   private static boolean matches(Slice pattern, Slice text) {
-    return Glob.matches(pattern.array(), pattern.offset(), pattern.length(), text.array(), text.offset(), text.length(), false);
+    return Glob.matches(
+        pattern.array(),
+        pattern.offset(),
+        pattern.length(),
+        text.array(),
+        text.offset(),
+        text.length(),
+        false);
   }
 }

@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Where users are kept: the ACL file, or the {@code user} directives. No error shows a password. */
+/**
+ * Where users are kept: the ACL file, or the {@code user} directives. No error shows a password.
+ */
 final class UserSource {
   private final Config config;
   private final Users users;
@@ -37,7 +39,8 @@ final class UserSource {
    */
   void load() {
     if (hasFile() && !config.get(AclSettings.USER).isEmpty()) {
-      throw new ConfigException("aclfile and user directives cannot be used together: keep the users in one place");
+      throw new ConfigException(
+          "aclfile and user directives cannot be used together: keep the users in one place");
     }
     synchronized (config) {
       users.replaceAll(hasFile() ? readFile() : readDirectives());
@@ -46,7 +49,8 @@ final class UserSource {
 
   void save() throws IOException {
     synchronized (config) {
-      String text = users.all().stream().map(user -> user.line() + "\n").collect(Collectors.joining());
+      String text =
+          users.all().stream().map(user -> user.line() + "\n").collect(Collectors.joining());
       Path file = file();
       Draft.replace(Files.exists(file) ? file.toRealPath() : file, text.getBytes(ISO_8859_1));
     }
@@ -62,7 +66,8 @@ final class UserSource {
       try {
         add(words.stream().map(Users::asBytes).toList(), found);
       } catch (RuleException problem) {
-        throw new ConfigException("user " + words.getFirst() + ": " + Users.asText(problem.describe()), problem);
+        throw new ConfigException(
+            "user " + words.getFirst() + ": " + Users.asText(problem.describe()), problem);
       }
     }
     return found;
@@ -74,13 +79,16 @@ final class UserSource {
     int number = 0;
     for (String line : lines()) {
       String place = config.get(AclSettings.ACLFILE) + ":" + ++number;
-      List<String> words = Arrays.stream(line.split("[ \t]+", -1)).filter(word -> !word.isEmpty()).toList();
+      List<String> words =
+          Arrays.stream(line.split("[ \t]+", -1)).filter(word -> !word.isEmpty()).toList();
       if (words.isEmpty() || words.getFirst().startsWith("#")) {
         continue;
       }
       try {
         if (words.size() < 2 || !words.getFirst().equalsIgnoreCase("user")) {
-          problems.append(place).append(" should start with user keyword followed by the username. ");
+          problems
+              .append(place)
+              .append(" should start with user keyword followed by the username. ");
         } else {
           add(words.subList(1, words.size()), found);
         }
@@ -90,7 +98,8 @@ final class UserSource {
     }
     if (!problems.isEmpty()) {
       throw new ConfigException(
-          problems + "WARNING: ACL errors detected, no change to the previously active ACL rules was performed");
+          problems
+              + "WARNING: ACL errors detected, no change to the previously active ACL rules was performed");
     }
     return found;
   }
@@ -100,7 +109,11 @@ final class UserSource {
       return ConfigText.read(file()).lines();
     } catch (IOException e) {
       throw new ConfigException(
-          "Error loading ACLs, opening file '" + config.get(AclSettings.ACLFILE) + "': " + ConfigText.reason(e), e);
+          "Error loading ACLs, opening file '"
+              + config.get(AclSettings.ACLFILE)
+              + "': "
+              + ConfigText.reason(e),
+          e);
     }
   }
 

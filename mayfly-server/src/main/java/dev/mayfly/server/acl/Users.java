@@ -36,7 +36,8 @@ final class Users {
     this.table = table;
     this.beforeChange = beforeChange;
     this.requirepass = config.get(Settings.REQUIREPASS);
-    this.defaultUser = new User(DEFAULT, new Rights(table, false).with(plainDefaultRules(requirepass), false));
+    this.defaultUser =
+        new User(DEFAULT, new Rights(table, false).with(plainDefaultRules(requirepass), false));
     byName.put(DEFAULT, defaultUser);
   }
 
@@ -93,12 +94,17 @@ final class Users {
     }
   }
 
-  /** Leaves these users alone on the server, and the default one, which then follows requirepass. */
+  /**
+   * Leaves these users alone on the server, and the default one, which then follows requirepass.
+   */
   void replaceAll(Map<String, Rights> users) {
     synchronized (config) {
       put(DEFAULT, users.getOrDefault(DEFAULT, plainDefault()));
       users.forEach(this::put);
-      delete(byName.keySet().stream().filter(name -> !name.equals(DEFAULT) && !users.containsKey(name)).toList());
+      delete(
+          byName.keySet().stream()
+              .filter(name -> !name.equals(DEFAULT) && !users.containsKey(name))
+              .toList());
     }
   }
 
@@ -124,8 +130,11 @@ final class Users {
       config.set(
           AclSettings.USER,
           all().stream()
-              .filter(user -> !user.name().equals(DEFAULT) || !user.rights.describe().equals(implied))
-              .map(user -> List.of(asText(user.name() + " " + user.rights.describe()).split(" ", -1)))
+              .filter(
+                  user -> !user.name().equals(DEFAULT) || !user.rights.describe().equals(implied))
+              .map(
+                  user ->
+                      List.of(asText(user.name() + " " + user.rights.describe()).split(" ", -1)))
               .toList());
     }
   }

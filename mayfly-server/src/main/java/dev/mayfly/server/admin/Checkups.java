@@ -38,7 +38,8 @@ final class Checkups {
     long startNanos = nanoClock.getAsLong();
     if (report == null || startNanos - finishedNanos >= restNanos) {
       pausedNanos = 0;
-      Set<String> inUse = Info.parse(Replies.text(visitor.call("INFO", "keyspace"))).table("db").keySet();
+      Set<String> inUse =
+          Info.parse(Replies.text(visitor.call("INFO", "keyspace"))).table("db").keySet();
       report = new Doctor(visitor, SAMPLED_KEYS, this::pause).examine();
       databases = inUse;
       finishedNanos = nanoClock.getAsLong();

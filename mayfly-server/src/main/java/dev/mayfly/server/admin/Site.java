@@ -113,7 +113,8 @@ final class Site {
 
   private static FullHttpResponse challenge() {
     FullHttpResponse response =
-        Responses.text(UNAUTHORIZED, "Log in as an ACL user, or as \"default\" with the server's password.");
+        Responses.text(
+            UNAUTHORIZED, "Log in as an ACL user, or as \"default\" with the server's password.");
     response
         .headers()
         .set(HttpHeaderNames.WWW_AUTHENTICATE, "Basic realm=\"Mayfly\", charset=\"UTF-8\"");

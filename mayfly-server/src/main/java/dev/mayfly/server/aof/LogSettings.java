@@ -1,6 +1,5 @@
 package dev.mayfly.server.aof;
 
-import static dev.mayfly.server.config.Setting.of;
 import static dev.mayfly.server.config.Types.choice;
 import static dev.mayfly.server.config.Types.integer;
 import static dev.mayfly.server.config.Types.size;
@@ -21,13 +20,22 @@ public final class LogSettings {
       Setting.of("appendonly", yesOrNo(), false, "Log every change, and start from the log.");
 
   public static final Setting<Fsync> APPENDFSYNC =
-      Setting.of("appendfsync", choice(Fsync.class), Fsync.EVERYSEC, "When the log is synced to the disk.");
+      Setting.of(
+          "appendfsync",
+          choice(Fsync.class),
+          Fsync.EVERYSEC,
+          "When the log is synced to the disk.");
 
   public static final Setting<String> APPENDDIRNAME =
-      Setting.of("appenddirname", fileName(), "appendonlydir", "The log's directory in `dir`.").immutable();
+      Setting.of("appenddirname", fileName(), "appendonlydir", "The log's directory in `dir`.")
+          .immutable();
 
   public static final Setting<String> APPENDFILENAME =
-      Setting.of("appendfilename", fileName(), "appendonly.aof", "How the names of the log's files begin.")
+      Setting.of(
+              "appendfilename",
+              fileName(),
+              "appendonly.aof",
+              "How the names of the log's files begin.")
           .immutable();
 
   public static final Setting<Boolean> AOF_LOAD_TRUNCATED =

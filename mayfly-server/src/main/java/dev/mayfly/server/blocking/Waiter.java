@@ -76,12 +76,13 @@ final class Waiter implements Session.Attachment {
   synchronized void retry(Dispatcher dispatcher) {
     if (waiting && !session.isKilled() && !session.link().hasHungUp()) {
       askedAgain = false;
-      session.standIn(() -> {
-        dispatcher.rerun(session, command, args, reply);
-        if (!askedAgain) {
-          finish();
-        }
-      });
+      session.standIn(
+          () -> {
+            dispatcher.rerun(session, command, args, reply);
+            if (!askedAgain) {
+              finish();
+            }
+          });
     }
   }
 

@@ -55,7 +55,8 @@ final class Standalone {
       sockets.add("port " + server.port() + " of " + config.format(Settings.BIND));
     }
     if (config.get(TlsSettings.PORT) != 0) {
-      sockets.add("TLS port " + config.get(TlsSettings.PORT) + " of " + config.format(Settings.BIND));
+      sockets.add(
+          "TLS port " + config.get(TlsSettings.PORT) + " of " + config.format(Settings.BIND));
     }
     if (!config.get(UnixSocket.UNIXSOCKET).isEmpty()) {
       sockets.add("Unix socket " + config.get(UnixSocket.UNIXSOCKET));

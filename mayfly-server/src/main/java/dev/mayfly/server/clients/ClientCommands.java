@@ -37,28 +37,90 @@ public final class ClientCommands {
 
   public static void install(Core core) {
     core.commands().group(Group.CONNECTION).container("client", "Manages connections.");
-    declare(core, "id", 2, "", "Returns the connection's id.", call -> call.reply().integer(call.session().id)).flags(ALLOW_BUSY);
-    declare(core, "getname", 2, "", "Returns the connection's name.", ClientCommands::getName).flags(ALLOW_BUSY);
-    declare(core, "setname", 3, "name", "Names the connection.", ClientCommands::setName).flags(ALLOW_BUSY);
-    declare(core, "setinfo", 4, "LIB-NAME name | LIB-VER version", "Says which library is connected.", ClientCommands::setInfo).flags(ALLOW_BUSY);
-    declare(core, "capa", -3, "capability [capability ...]", "Says what the client can handle.", ClientCommands::capabilities).flags(ALLOW_BUSY);
+    declare(
+            core,
+            "id",
+            2,
+            "",
+            "Returns the connection's id.",
+            call -> call.reply().integer(call.session().id))
+        .flags(ALLOW_BUSY);
+    declare(core, "getname", 2, "", "Returns the connection's name.", ClientCommands::getName)
+        .flags(ALLOW_BUSY);
+    declare(core, "setname", 3, "name", "Names the connection.", ClientCommands::setName)
+        .flags(ALLOW_BUSY);
+    declare(
+            core,
+            "setinfo",
+            4,
+            "LIB-NAME name | LIB-VER version",
+            "Says which library is connected.",
+            ClientCommands::setInfo)
+        .flags(ALLOW_BUSY);
+    declare(
+            core,
+            "capa",
+            -3,
+            "capability [capability ...]",
+            "Says what the client can handle.",
+            ClientCommands::capabilities)
+        .flags(ALLOW_BUSY);
     declare(core, "info", 2, "", "Describes the connection.", ClientCommands::info);
-    declare(core, "list", -2, "[filter value ...]", "Describes the connections that pass all filters.", ClientCommands::list).flags(ADMIN);
-    declare(core, "kill", -3, "ip:port | filter value [filter value ...]", "Closes the connections that pass all filters.", ClientCommands::kill).flags(ADMIN);
-    declare(core, "reply", 3, "ON | OFF | SKIP", "Turns replies off, for good or for one command.", ClientCommands::reply).flags(NO_MULTI, ALLOW_BUSY);
-    declare(core, "no-evict", 3, "ON | OFF", "Exempts the connection from maxmemory-clients.", call -> {
-      call.session().noEvict = choice(call.arg(2), "ON", "OFF");
-      call.reply().ok();
-    }).flags(ADMIN, ALLOW_BUSY);
-    declare(core, "no-touch", 3, "ON | OFF", "Keeps the connection's reads from counting as accesses.", call -> {
-      call.session().noTouch = choice(call.arg(2), "ON", "OFF");
-      call.reply().ok();
-    }).flags(ALLOW_BUSY);
+    declare(
+            core,
+            "list",
+            -2,
+            "[filter value ...]",
+            "Describes the connections that pass all filters.",
+            ClientCommands::list)
+        .flags(ADMIN);
+    declare(
+            core,
+            "kill",
+            -3,
+            "ip:port | filter value [filter value ...]",
+            "Closes the connections that pass all filters.",
+            ClientCommands::kill)
+        .flags(ADMIN);
+    declare(
+            core,
+            "reply",
+            3,
+            "ON | OFF | SKIP",
+            "Turns replies off, for good or for one command.",
+            ClientCommands::reply)
+        .flags(NO_MULTI, ALLOW_BUSY);
+    declare(
+            core,
+            "no-evict",
+            3,
+            "ON | OFF",
+            "Exempts the connection from maxmemory-clients.",
+            call -> {
+              call.session().noEvict = choice(call.arg(2), "ON", "OFF");
+              call.reply().ok();
+            })
+        .flags(ADMIN, ALLOW_BUSY);
+    declare(
+            core,
+            "no-touch",
+            3,
+            "ON | OFF",
+            "Keeps the connection's reads from counting as accesses.",
+            call -> {
+              call.session().noTouch = choice(call.arg(2), "ON", "OFF");
+              call.reply().ok();
+            })
+        .flags(ALLOW_BUSY);
   }
 
   /** Declares a subcommand of CLIENT, with the flags that they all have. */
-  public static Command declare(Core core, String name, int arity, String syntax, String summary, Command.Handler handler) {
-    return core.commands().group(Group.CONNECTION).add("client|" + name, arity, syntax, summary, handler).flags(NOSCRIPT, LOADING, STALE);
+  public static Command declare(
+      Core core, String name, int arity, String syntax, String summary, Command.Handler handler) {
+    return core.commands()
+        .group(Group.CONNECTION)
+        .add("client|" + name, arity, syntax, summary, handler)
+        .flags(NOSCRIPT, LOADING, STALE);
   }
 
   /** Whether the word is the first of two choices; any other word is a syntax error. */
@@ -113,18 +175,27 @@ public final class ClientCommands {
   }
 
   private static void info(Call call) {
-    call.reply().verbatim("txt", ClientDescription.line(ClientDescription.fields(call.session(), call.nowMillis())));
+    call.reply()
+        .verbatim(
+            "txt",
+            ClientDescription.line(ClientDescription.fields(call.session(), call.nowMillis())));
   }
 
   private static void list(Call call) {
     List<Client> clients = new ClientFilter(call, false).readArguments().select();
-    call.reply().verbatim("txt", clients.stream().map(client -> ClientDescription.line(client.fields())).collect(Collectors.joining()));
+    call.reply()
+        .verbatim(
+            "txt",
+            clients.stream()
+                .map(client -> ClientDescription.line(client.fields()))
+                .collect(Collectors.joining()));
   }
 
   private static void kill(Call call) {
     boolean byAddress = call.argc() == 3;
     ClientFilter filter = new ClientFilter(call, !byAddress);
-    List<Client> clients = (byAddress ? filter.withAddress(call.arg(2).toString()) : filter.readArguments()).select();
+    List<Client> clients =
+        (byAddress ? filter.withAddress(call.arg(2).toString()) : filter.readArguments()).select();
     if (byAddress && clients.isEmpty()) {
       throw CommandError.of("No such client");
     }

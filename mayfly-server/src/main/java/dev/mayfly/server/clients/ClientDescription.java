@@ -22,7 +22,9 @@ public final class ClientDescription {
     if (address instanceof UnixDomainSocketAddress unix) {
       return unix.getPath() + ":0";
     }
-    return address instanceof InetSocketAddress inet ? NetUtil.toSocketAddressString(NetUtil.toAddressString(inet.getAddress()), inet.getPort()) : "embedded:0";
+    return address instanceof InetSocketAddress inet
+        ? NetUtil.toSocketAddressString(NetUtil.toAddressString(inet.getAddress()), inet.getPort())
+        : "embedded:0";
   }
 
   /** The session's line, without its end. */
@@ -31,7 +33,9 @@ public final class ClientDescription {
   }
 
   static String line(Map<String, Object> fields) {
-    return fields.entrySet().stream().map(field -> field.getKey() + "=" + field.getValue()).collect(Collectors.joining(" ", "", "\n"));
+    return fields.entrySet().stream()
+        .map(field -> field.getKey() + "=" + field.getValue())
+        .collect(Collectors.joining(" ", "", "\n"));
   }
 
   static Map<String, Object> fields(Session session, long nowMillis) {
@@ -76,7 +80,10 @@ public final class ClientDescription {
 
   private static StringBuilder flags(Session session) {
     return new StringBuilder()
-        .append(session.role == Session.Role.REPLICA ? "S" : session.role == Session.Role.PRIMARY ? "M" : "")
+        .append(
+            session.role == Session.Role.REPLICA
+                ? "S"
+                : session.role == Session.Role.PRIMARY ? "M" : "")
         .append(session.subscribed ? "P" : "")
         .append(session.transaction != null ? "x" : "")
         .append(session.isSuspended() ? "b" : "")

@@ -41,7 +41,9 @@ final class ClientFilter {
       String option = call.arg(index++).toString().toLowerCase(Locale.ROOT);
       if (option.equals("skipme")) {
         skipsCaller = ClientCommands.choice(call.arg(index++), "YES", "NO");
-      } else if (option.startsWith("not-") && !option.equals("not-maxage") && !option.equals("not-idle")) {
+      } else if (option.startsWith("not-")
+          && !option.equals("not-maxage")
+          && !option.equals("not-idle")) {
         tests.add(read(option.substring("not-".length())).negate());
       } else {
         tests.add(read(option));
@@ -71,7 +73,8 @@ final class ClientFilter {
     }
     String value = call.arg(index++).toString();
     return switch (option) {
-      case "addr", "laddr", "name", "lib-name", "lib-ver" -> client -> client.field(option).equals(value);
+      case "addr", "laddr", "name", "lib-name", "lib-ver" ->
+          client -> client.field(option).equals(value);
       case "ip" -> client -> client.field("addr").replaceAll("^\\[|]?:\\d+$", "").equals(value);
       case "type" -> ofType(value);
       case "user" -> ofUser(value);
@@ -86,7 +89,9 @@ final class ClientFilter {
 
   private Set<Long> readIds() {
     Set<Long> ids = new HashSet<>();
-    for (long id; index < call.argc() && (id = Decimal.parse(call.arg(index))) != Decimal.INVALID; index++) {
+    for (long id;
+        index < call.argc() && (id = Decimal.parse(call.arg(index))) != Decimal.INVALID;
+        index++) {
       if (id < 1) {
         throw CommandError.of("client-id should be greater than 0");
       }
@@ -97,8 +102,10 @@ final class ClientFilter {
 
   private static Predicate<Client> ofType(String type) {
     return switch (type.toLowerCase(Locale.ROOT)) {
-      case "normal" -> client -> client.session.role == Session.Role.NORMAL && !client.session.subscribed;
-      case "pubsub" -> client -> client.session.role == Session.Role.NORMAL && client.session.subscribed;
+      case "normal" ->
+          client -> client.session.role == Session.Role.NORMAL && !client.session.subscribed;
+      case "pubsub" ->
+          client -> client.session.role == Session.Role.NORMAL && client.session.subscribed;
       case "replica", "slave" -> client -> client.session.role == Session.Role.REPLICA;
       case "primary", "master" -> client -> client.session.role == Session.Role.PRIMARY;
       default -> throw CommandError.of("Unknown client type '" + type + "'");
@@ -113,7 +120,12 @@ final class ClientFilter {
   }
 
   private Predicate<Client> atLeast(String field, String option) {
-    long seconds = call.longArg(index - 1, Long.MIN_VALUE, Long.MAX_VALUE, option + " is not an integer or out of range");
+    long seconds =
+        call.longArg(
+            index - 1,
+            Long.MIN_VALUE,
+            Long.MAX_VALUE,
+            option + " is not an integer or out of range");
     if (seconds <= 0) {
       throw CommandError.of(option + " should be greater than 0");
     }
@@ -122,7 +134,9 @@ final class ClientFilter {
 
   private Predicate<Client> inDatabase() {
     int last = call.core().store().databases() - 1;
-    long database = call.longArg(index - 1, Long.MIN_VALUE, Long.MAX_VALUE, "DB is not an integer or out of range");
+    long database =
+        call.longArg(
+            index - 1, Long.MIN_VALUE, Long.MAX_VALUE, "DB is not an integer or out of range");
     if (database < 0 || database > last) {
       throw CommandError.of("DB number should be between 0 and " + last);
     }

@@ -30,13 +30,36 @@ public final class ConnectionCommands {
   public static void install(Core core) {
     Flag[] always = {NOSCRIPT, LOADING, STALE, FAST, NO_AUTH, ALLOW_BUSY};
     Declarer commands = core.commands().group(Group.CONNECTION);
-    commands.add("ping", -1, "[message]", "Answers PONG, or the message.", ConnectionCommands::ping).flags(FAST, WHILE_SUBSCRIBED);
-    commands.add("echo", 2, "message", "Returns the message.", call -> call.reply().bulk(call.arg(1))).flags(LOADING, STALE, FAST);
-    commands.add("auth", -2, "[username] password", "Logs in as a user.", ConnectionCommands::auth).flags(always);
-    commands.add("hello", -1, "[protover [AUTH username password] [SETNAME name]]", "Chooses the protocol, and describes the server.", ConnectionCommands::hello)
+    commands
+        .add("ping", -1, "[message]", "Answers PONG, or the message.", ConnectionCommands::ping)
+        .flags(FAST, WHILE_SUBSCRIBED);
+    commands
+        .add("echo", 2, "message", "Returns the message.", call -> call.reply().bulk(call.arg(1)))
+        .flags(LOADING, STALE, FAST);
+    commands
+        .add("auth", -2, "[username] password", "Logs in as a user.", ConnectionCommands::auth)
         .flags(always);
-    commands.add("quit", -1, "", "Closes the connection.", ConnectionCommands::quit).flags(always).flags(NOT_QUEUED, WHILE_SUBSCRIBED);
-    commands.add("reset", 1, "", "Puts the connection back in its first state.", ConnectionCommands::reset).flags(always).flags(NOT_QUEUED, WHILE_SUBSCRIBED);
+    commands
+        .add(
+            "hello",
+            -1,
+            "[protover [AUTH username password] [SETNAME name]]",
+            "Chooses the protocol, and describes the server.",
+            ConnectionCommands::hello)
+        .flags(always);
+    commands
+        .add("quit", -1, "", "Closes the connection.", ConnectionCommands::quit)
+        .flags(always)
+        .flags(NOT_QUEUED, WHILE_SUBSCRIBED);
+    commands
+        .add(
+            "reset",
+            1,
+            "",
+            "Puts the connection back in its first state.",
+            ConnectionCommands::reset)
+        .flags(always)
+        .flags(NOT_QUEUED, WHILE_SUBSCRIBED);
   }
 
   private static void ping(Call call) {
@@ -75,7 +98,12 @@ public final class ConnectionCommands {
     Session session = call.session();
     long protocol = session.resp3 ? 3 : 2;
     if (call.argc() > 1) {
-      protocol = call.longArg(1, Long.MIN_VALUE, Long.MAX_VALUE, "Protocol version is not an integer or out of range");
+      protocol =
+          call.longArg(
+              1,
+              Long.MIN_VALUE,
+              Long.MAX_VALUE,
+              "Protocol version is not an integer or out of range");
     }
     if (protocol != 2 && protocol != 3) {
       throw new CommandError("NOPROTO unsupported protocol version");

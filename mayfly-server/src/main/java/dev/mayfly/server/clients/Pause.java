@@ -32,12 +32,25 @@ public final class Pause implements Gate {
   public static void install(Core core) {
     Pause pause = core.provide(Pause.class, new Pause(core));
     // With every shard locked, no write is under way when the reply goes out.
-    ClientCommands.declare(core, "pause", -3, "milliseconds [WRITE | ALL]", "Holds back commands for a time.", pause::pause)
+    ClientCommands.declare(
+            core,
+            "pause",
+            -3,
+            "milliseconds [WRITE | ALL]",
+            "Holds back commands for a time.",
+            pause::pause)
         .flags(Flag.ADMIN, Flag.ALL_SHARDS);
-    ClientCommands.declare(core, "unpause", 2, "", "Ends a pause.", call -> {
-      pause.end();
-      call.reply().ok();
-    }).flags(Flag.ADMIN);
+    ClientCommands.declare(
+            core,
+            "unpause",
+            2,
+            "",
+            "Ends a pause.",
+            call -> {
+              pause.end();
+              call.reply().ok();
+            })
+        .flags(Flag.ADMIN);
     core.info().add("Clients", pause::fillInfo);
   }
 
@@ -78,7 +91,9 @@ public final class Pause implements Gate {
   @Override
   public boolean admits(Call call) {
     Session session = call.session();
-    if (call.parent() != null || session.role != Session.Role.NORMAL || !(holdsReads || writes(call))) {
+    if (call.parent() != null
+        || session.role != Session.Role.NORMAL
+        || !(holdsReads || writes(call))) {
       return true;
     }
     waiting.add(session);
@@ -101,7 +116,9 @@ public final class Pause implements Gate {
     if (call.argc() == 4 && !writesOnly && !call.arg(3).is("ALL")) {
       throw CommandError.of("CLIENT PAUSE mode must be WRITE or ALL");
     }
-    long millis = call.longArg(2, Long.MIN_VALUE, Long.MAX_VALUE, "timeout is not an integer or out of range");
+    long millis =
+        call.longArg(
+            2, Long.MIN_VALUE, Long.MAX_VALUE, "timeout is not an integer or out of range");
     if (millis < 0 || millis > Long.MAX_VALUE - call.nowMillis()) {
       throw CommandError.of(millis < 0 ? "timeout is negative" : "timeout is out of range");
     }
@@ -125,7 +142,8 @@ public final class Pause implements Gate {
     boolean paused = isOn();
     long held = paused ? waiting.stream().filter(session -> !session.isKilled()).count() : 0;
     fields.merge("blocked_clients", held, (blocked, more) -> ((Number) blocked).longValue() + held);
-    fields.put("paused_reason", !paused ? "none" : failingOver ? "failover_in_progress" : "client_pause");
+    fields.put(
+        "paused_reason", !paused ? "none" : failingOver ? "failover_in_progress" : "client_pause");
     fields.put("paused_actions", !paused ? "none" : holdsReads ? "all" : "write");
     fields.put("paused_timeout_milliseconds", Math.max(0, untilMillis - call.nowMillis()));
   }

@@ -9,8 +9,11 @@ public record ClientMemoryLimit(long amount, boolean isPercent) {
           ClientMemoryLimit::parse,
           limit -> limit.amount + (limit.isPercent ? "%" : ""));
 
-  /** Below what the JVM allows for buffers, so that the worst client goes and not the next to ask. */
-  private static final long GENEROUS_BYTES = Math.min(2L << 30, Runtime.getRuntime().maxMemory() / 4 * 3);
+  /**
+   * Below what the JVM allows for buffers, so that the worst client goes and not the next to ask.
+   */
+  private static final long GENEROUS_BYTES =
+      Math.min(2L << 30, Runtime.getRuntime().maxMemory() / 4 * 3);
 
   /** A lower cap would drop even the client that comes to raise it. */
   private static final long LEAST_BYTES = 128 << 10;

@@ -1,6 +1,5 @@
 package dev.mayfly.server.config;
 
-
 import dev.mayfly.server.disk.Draft;
 import dev.mayfly.server.text.Words;
 import java.io.IOException;

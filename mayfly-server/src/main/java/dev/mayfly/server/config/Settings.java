@@ -23,7 +23,11 @@ public final class Settings {
   private static final long MEGABYTE = 1 << 20;
 
   public static final Setting<Integer> PORT =
-      Setting.of("port", integer(0, 65535), 6379, "The TCP port. 0 takes any free one, or none if `tls-port` or `unixsocket` is set.")
+      Setting.of(
+              "port",
+              integer(0, 65535),
+              6379,
+              "The TCP port. 0 takes any free one, or none if `tls-port` or `unixsocket` is set.")
           .immutable();
 
   public static final Setting<List<String>> BIND =

@@ -6,7 +6,9 @@ import dev.mayfly.engine.memory.PagePool;
 import dev.mayfly.server.resp.Reply;
 import org.jspecify.annotations.Nullable;
 
-/** What a dispatcher's call must pass before it may run: the session's state, the gates, and memory. */
+/**
+ * What a dispatcher's call must pass before it may run: the session's state, the gates, and memory.
+ */
 final class Admission {
   /** Unwinds a handler so that room can be made while no lock is held. */
   static final class NeedsRoom extends RuntimeException {
@@ -44,7 +46,8 @@ final class Admission {
     }
     if (session.subscribed && !session.resp3 && !command.has(Flag.WHILE_SUBSCRIBED)) {
       throw CommandError.of(
-          "Can't execute '" + command.name()
+          "Can't execute '"
+              + command.name()
               + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context");
     }
     return passesGates(call);
@@ -73,7 +76,9 @@ final class Admission {
 
   void reserve(Call call, long bytes) {
     long negligibleBytes = call.parent() == null ? PagePool.PAGE_BYTES : NEGLIGIBLE_NESTED_BYTES;
-    if (bytes <= Math.max(negligibleBytes, call.reservedBytes) || call.session().replaying || evictor.hasRoom(bytes)) {
+    if (bytes <= Math.max(negligibleBytes, call.reservedBytes)
+        || call.session().replaying
+        || evictor.hasRoom(bytes)) {
       return;
     }
     if (call.parent() == null) {
@@ -91,7 +96,10 @@ final class Admission {
     CommandError error = refusal;
     if (command != null && command.name().equals("exec")) {
       session.endTransaction();
-      error = new CommandError("EXECABORT Transaction discarded because of: " + refusal.text().replaceFirst("^ERR ", ""));
+      error =
+          new CommandError(
+              "EXECABORT Transaction discarded because of: "
+                  + refusal.text().replaceFirst("^ERR ", ""));
     } else if (session.transaction != null) {
       session.transaction.spoil();
     }

@@ -113,7 +113,9 @@ public final class Call {
     return repeat;
   }
 
-  /** Whether it stands for a kind of command and will not run: see {@link Dispatcher#checkGates}. */
+  /**
+   * Whether it stands for a kind of command and will not run: see {@link Dispatcher#checkGates}.
+   */
   public boolean isProbe() {
     return parent != null && args == parent.args;
   }
@@ -221,15 +223,21 @@ public final class Call {
    * @param relative whether the client gave a TTL, and not a point in time
    */
   public long deadlineForValue(Key key, long askedMillis, boolean relative) {
-    return lifetimes == null ? askedMillis : lifetimes.deadlineForValue(handleOf(key), askedMillis, relative);
+    return lifetimes == null
+        ? askedMillis
+        : lifetimes.deadlineForValue(handleOf(key), askedMillis, relative);
   }
 
   /** As {@link #deadlineForValue}, for a key that keeps its value. */
   public long deadlineForKey(Key key, long askedMillis, boolean relative) {
-    return lifetimes == null ? askedMillis : lifetimes.deadlineForKey(handleOf(key), askedMillis, relative);
+    return lifetimes == null
+        ? askedMillis
+        : lifetimes.deadlineForKey(handleOf(key), askedMillis, relative);
   }
 
-  /** Whether the value of a key that was opened to be written goes to an expiry log when it dies. */
+  /**
+   * Whether the value of a key that was opened to be written goes to an expiry log when it dies.
+   */
   public boolean reportsExpiry(Key key) {
     return lifetimes != null && lifetimes.reportsExpiry(handleOf(key));
   }
@@ -249,7 +257,9 @@ public final class Call {
   public boolean writes() {
     Transaction transaction = session().transaction;
     return command().has(Flag.WRITE)
-        || (transaction != null && command().name().equals("exec") && transaction.anyHas(Flag.WRITE));
+        || (transaction != null
+            && command().name().equals("exec")
+            && transaction.anyHas(Flag.WRITE));
   }
 
   /**
@@ -267,8 +277,8 @@ public final class Call {
   }
 
   /**
-   * Starts an effect to log in place of this command, which is otherwise logged as it came. A command
-   * that depends on the time or on chance needs this, if {@link #logs}.
+   * Starts an effect to log in place of this command, which is otherwise logged as it came. A
+   * command that depends on the time or on chance needs this, if {@link #logs}.
    */
   public Effects effect(String commandName) {
     gaveEffects = true;
@@ -276,8 +286,8 @@ public final class Call {
   }
 
   /**
-   * Makes room for what a command will store beyond its arguments. Call it before any change or reply:
-   * to evict, the dispatcher may have to drop the locks and start the handler again.
+   * Makes room for what a command will store beyond its arguments. Call it before any change or
+   * reply: to evict, the dispatcher may have to drop the locks and start the handler again.
    */
   public void reserve(long bytes) {
     dispatcher.admission.reserve(this, bytes);

@@ -3,8 +3,8 @@ package dev.mayfly.server.core;
 import dev.mayfly.engine.Key;
 
 /**
- * Hears of every change to the keyspace, whoever made it, under the locks that it was made under. It
- * must not change the keyspace: for that there is {@link Dispatcher#afterUnlock}.
+ * Hears of every change to the keyspace, whoever made it, under the locks that it was made under.
+ * It must not change the keyspace: for that there is {@link Dispatcher#afterUnlock}.
  */
 public interface ChangeListener {
   /** A key that the running snapshot has not saved is about to change or go. */

@@ -57,7 +57,8 @@ public final class Command {
   private @Nullable ToLongFunction<Call> moreShards;
   private @Nullable ToLongFunction<Call> demand;
 
-  Command(int id, String name, int arity, Group group, String syntax, String summary, Handler handler) {
+  Command(
+      int id, String name, int arity, Group group, String syntax, String summary, Handler handler) {
     this.id = id;
     this.name = name;
     this.upperCaseWord = name.substring(name.indexOf('|') + 1).toUpperCase(Locale.ROOT);
@@ -83,8 +84,10 @@ public final class Command {
 
   public Command keys(KeySpec... specs) {
     keySpecs = specs.clone();
-    lockedSpecs = Arrays.stream(specs).filter(spec -> !spec.namesChannels()).toArray(KeySpec[]::new);
-    hasOneKey = lockedSpecs.length == 1 && lockedSpecs[0].equals(KeySpec.at(1, lockedSpecs[0].flags()));
+    lockedSpecs =
+        Arrays.stream(specs).filter(spec -> !spec.namesChannels()).toArray(KeySpec[]::new);
+    hasOneKey =
+        lockedSpecs.length == 1 && lockedSpecs[0].equals(KeySpec.at(1, lockedSpecs[0].flags()));
     return this;
   }
 
@@ -200,11 +203,15 @@ public final class Command {
     return keys;
   }
 
-  /** SET and BITFIELD declare the most that they can do to a key. Their options say what they will do. */
+  /**
+   * SET and BITFIELD declare the most that they can do to a key. Their options say what they will
+   * do.
+   */
   public String keyFlags(KeySpec spec, Args args) {
     return switch (name) {
       case "set" -> hasWord(args, 3, "GET") ? spec.flags() : "OW update";
-      case "bitfield" -> hasWord(args, 2, "SET") || hasWord(args, 2, "INCRBY") ? spec.flags() : "RO access";
+      case "bitfield" ->
+          hasWord(args, 2, "SET") || hasWord(args, 2, "INCRBY") ? spec.flags() : "RO access";
       default -> spec.flags();
     };
   }
@@ -269,7 +276,9 @@ public final class Command {
 
   /** The room that a request needs, as far as its arguments tell. */
   long demandOf(Args args) {
-    return has(Flag.DENYOOM) ? args.bytes() + args.bytes() / 64 + (long) args.count() * BYTES_PER_WORD : NO_DEMAND;
+    return has(Flag.DENYOOM)
+        ? args.bytes() + args.bytes() / 64 + (long) args.count() * BYTES_PER_WORD
+        : NO_DEMAND;
   }
 
   long demandOf(Call call) {

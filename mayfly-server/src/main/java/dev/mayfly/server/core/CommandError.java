@@ -45,8 +45,11 @@ public final class CommandError extends RuntimeException {
   /** For a subcommand whose arguments fit its arity, but not its syntax. */
   public static CommandError subcommandSyntax(Call call) {
     return of(
-        "unknown subcommand or wrong number of arguments for '" + call.arg(1) + "'. Try "
-            + call.arg(0).toString().toUpperCase(Locale.ROOT) + " HELP.");
+        "unknown subcommand or wrong number of arguments for '"
+            + call.arg(1)
+            + "'. Try "
+            + call.arg(0).toString().toUpperCase(Locale.ROOT)
+            + " HELP.");
   }
 
   public String text() {

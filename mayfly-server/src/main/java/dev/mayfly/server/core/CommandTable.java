@@ -45,14 +45,18 @@ public final class CommandTable {
 
     /** Declares the HELP subcommand of a command. */
     public Command help(Command parent) {
-      return add(parent.name() + "|help", 2, "", "Lists the subcommands.", call -> help(call, parent))
+      return add(
+              parent.name() + "|help", 2, "", "Lists the subcommands.", call -> help(call, parent))
           .flags(Flag.LOADING, Flag.STALE);
     }
 
     private static void help(Call call, Command parent) {
-      List<Command> sorted = parent.subcommands.stream().sorted(Comparator.comparing(Command::name)).toList();
+      List<Command> sorted =
+          parent.subcommands.stream().sorted(Comparator.comparing(Command::name)).toList();
       call.reply().array(1 + 2L * sorted.size());
-      call.reply().status(parent.upperCaseWord + " <subcommand> [<arg> [value] [opt] ...]. Subcommands are:");
+      call.reply()
+          .status(
+              parent.upperCaseWord + " <subcommand> [<arg> [value] [opt] ...]. Subcommands are:");
       for (Command subcommand : sorted) {
         call.reply().status((subcommand.upperCaseWord + " " + subcommand.syntax()).strip());
         call.reply().status("    " + subcommand.summary());
@@ -88,7 +92,9 @@ public final class CommandTable {
   public @Nullable Command find(Args args) {
     Slice name = args.get(0);
     Command command = slots[slotOf(name)];
-    return command == null || command.subcommands.isEmpty() || args.count() < 2 ? command : subcommand(command, args.get(1));
+    return command == null || command.subcommands.isEmpty() || args.count() < 2
+        ? command
+        : subcommand(command, args.get(1));
   }
 
   /** Throws Valkey's error unless the request names a command and has enough words for it. */
@@ -97,7 +103,12 @@ public final class CommandTable {
       throw unknownCommand(args);
     }
     if (!command.subcommands.isEmpty() && args.count() > 1) {
-      throw CommandError.of("unknown subcommand '" + echo(args.get(1), MAX_ECHOED_BYTES) + "'. Try " + command.upperCaseWord + " HELP.");
+      throw CommandError.of(
+          "unknown subcommand '"
+              + echo(args.get(1), MAX_ECHOED_BYTES)
+              + "'. Try "
+              + command.upperCaseWord
+              + " HELP.");
     }
     if (!command.accepts(args.count())) {
       throw CommandError.wrongArity(command);
@@ -122,7 +133,8 @@ public final class CommandTable {
     long packed = name.packUpperCase();
     int slot = (int) ((packed * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
     for (Command there = slots[slot]; there != null; there = slots[slot]) {
-      if (there.packedWord == packed && (name.length() < Long.BYTES || name.is(there.upperCaseWord))) {
+      if (there.packedWord == packed
+          && (name.length() < Long.BYTES || name.is(there.upperCaseWord))) {
         break;
       }
       slot = (slot + 1) & (slots.length - 1);
@@ -145,10 +157,16 @@ public final class CommandTable {
       String word = echo(args.get(i), MAX_ECHOED_BYTES - shown.length());
       shown.append('\'').append(word).append("' ");
     }
-    return CommandError.of("unknown command '" + echo(args.get(0), MAX_ECHOED_BYTES) + "', with args beginning with: " + shown);
+    return CommandError.of(
+        "unknown command '"
+            + echo(args.get(0), MAX_ECHOED_BYTES)
+            + "', with args beginning with: "
+            + shown);
   }
 
   private static String echo(Slice word, int maxBytes) {
-    return new Slice().set(word.array(), word.offset(), Math.min(word.length(), maxBytes)).toString();
+    return new Slice()
+        .set(word.array(), word.offset(), Math.min(word.length(), maxBytes))
+        .toString();
   }
 }

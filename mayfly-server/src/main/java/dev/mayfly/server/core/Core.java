@@ -32,11 +32,15 @@ public final class Core {
 
   public final Hooks<SizeListener> sizeListeners = new Hooks<>(new SizeListener[0]);
 
-  /** While there are any, a loop holds its replies until it has served all who are ready and run these. */
+  /**
+   * While there are any, a loop holds its replies until it has served all who are ready and run
+   * these.
+   */
   public final Hooks<Runnable> beforeReplies = new Hooks<>(new Runnable[0]);
 
   /** Run about ten times a second by one event loop, which holds no lock. */
-  public final Hooks<Consumer<Dispatcher>> ticks = new Hooks<>((Consumer<Dispatcher>[]) new Consumer<?>[0]);
+  public final Hooks<Consumer<Dispatcher>> ticks =
+      new Hooks<>((Consumer<Dispatcher>[]) new Consumer<?>[0]);
 
   /** Run under every lock when all databases have been emptied. */
   public final Hooks<Runnable> onFlushAll = new Hooks<>(new Runnable[0]);

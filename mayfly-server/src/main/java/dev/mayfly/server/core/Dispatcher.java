@@ -6,10 +6,8 @@ import dev.mayfly.engine.Key;
 import dev.mayfly.engine.Observer;
 import dev.mayfly.engine.Store;
 import dev.mayfly.engine.bytes.Slice;
-import dev.mayfly.engine.evict.Evictor.Room;
 import dev.mayfly.engine.evict.Evictor;
 import dev.mayfly.engine.memory.MemoryExhaustedException;
-import dev.mayfly.engine.memory.PagePool;
 import dev.mayfly.server.resp.Args;
 import dev.mayfly.server.resp.Reply;
 import java.util.ArrayDeque;
@@ -26,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Dispatcher implements Observer, AutoCloseable {
   public static final int ALL_DATABASES = -1;
-
-
 
   final Admission admission;
   private final Core core;
@@ -138,7 +134,8 @@ public final class Dispatcher implements Observer, AutoCloseable {
    *
    * @throws CommandError if the call is refused or fails, before it has replied
    */
-  public void dispatchNested(Call parent, Session session, Command command, Args args, Reply reply) {
+  public void dispatchNested(
+      Call parent, Session session, Command command, Args args, Reply reply) {
     Call call = parent.child().begin(session, command, args, reply);
     try {
       CommandTable.check(command, args);
@@ -201,7 +198,8 @@ public final class Dispatcher implements Observer, AutoCloseable {
 
   /** Throws if a gate would refuse {@code command} inside the running one. Nothing runs. */
   public void checkGates(Call parent, Command command) {
-    admission.passesGates(parent.child().begin(parent.session(), command, parent.args(), parent.reply()));
+    admission.passesGates(
+        parent.child().begin(parent.session(), command, parent.args(), parent.reply()));
   }
 
   /** Has something done once this thread holds no lock, and before it runs its next command. */
@@ -367,9 +365,6 @@ public final class Dispatcher implements Observer, AutoCloseable {
     core.stats().retire(tally);
   }
 
-
-
-
   private boolean queueOrRun(Call call, Gate[] passed) {
     Command command = call.command();
     Session session = call.session();
@@ -401,7 +396,6 @@ public final class Dispatcher implements Observer, AutoCloseable {
     }
     return false;
   }
-
 
   /** Says whether the command ran, and did not ask for room instead. */
   private boolean runAndUnlock(Call call) {
@@ -461,5 +455,4 @@ public final class Dispatcher implements Observer, AutoCloseable {
       running = call.parent();
     }
   }
-
 }

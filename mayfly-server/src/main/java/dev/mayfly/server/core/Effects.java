@@ -7,8 +7,8 @@ import dev.mayfly.server.resp.RespWriter;
 import java.util.Arrays;
 
 /**
- * The commands that would repeat what one command, transaction or script did, at any later time. They
- * are gathered only while there is a {@link Log}.
+ * The commands that would repeat what one command, transaction or script did, at any later time.
+ * They are gathered only while there is a {@link Log}.
  */
 public final class Effects {
   /** Takes effects while their locks are held, which puts them in the order that they had. */
@@ -110,7 +110,8 @@ public final class Effects {
 
   /** A command's words as bulk strings, without the array's header, in a reused slice. */
   public Slice encodedWords(int command) {
-    return words.view(starts[command], command + 1 < count ? starts[command + 1] : (int) words.position(), view);
+    return words.view(
+        starts[command], command + 1 < count ? starts[command + 1] : (int) words.position(), view);
   }
 
   /**

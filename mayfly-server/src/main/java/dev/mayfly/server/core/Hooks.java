@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The listeners at one point. Walking them costs an array load when there are none, so a feature adds
- * its own only while it is in use. Thread-safe.
+ * The listeners at one point. Walking them costs an array load when there are none, so a feature
+ * adds its own only while it is in use. Thread-safe.
  */
 public final class Hooks<T> {
   private final T[] none;

@@ -7,7 +7,9 @@ import java.util.Map;
 
 /** What INFO can show. Features add their fields while the server is being put together. */
 public final class InfoSections {
-  /** Sets some fields of a section, while every shard is locked. A later value replaces an earlier. */
+  /**
+   * Sets some fields of a section, while every shard is locked. A later value replaces an earlier.
+   */
   public interface Source {
     void fill(Call call, Map<String, Object> fields);
   }
@@ -16,8 +18,20 @@ public final class InfoSections {
 
   InfoSections() {
     for (String title :
-        List.of("Server", "Clients", "Memory", "Persistence", "Stats", "Replication", "CPU", "Modules",
-            "Commandstats", "Errorstats", "Latencystats", "Cluster", "Keyspace")) {
+        List.of(
+            "Server",
+            "Clients",
+            "Memory",
+            "Persistence",
+            "Stats",
+            "Replication",
+            "CPU",
+            "Modules",
+            "Commandstats",
+            "Errorstats",
+            "Latencystats",
+            "Cluster",
+            "Keyspace")) {
       sections.put(title, new ArrayList<>());
     }
   }

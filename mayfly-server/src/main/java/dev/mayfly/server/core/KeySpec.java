@@ -20,7 +20,10 @@ public record KeySpec(Form form, int index, int last, int step, String keyword, 
     HALF_AFTER_KEYWORD,
     /** All that follows the keyword is keys. The search starts at {@code last}. */
     ALL_AFTER_KEYWORD,
-    /** Clients cannot tell. The key after the last use of the keyword, if there is one, is among them. */
+    /**
+     * Clients cannot tell. The key after the last use of the keyword, if there is one, is among
+     * them.
+     */
     UNKNOWN
   }
 
@@ -87,7 +90,9 @@ public record KeySpec(Form form, int index, int last, int step, String keyword, 
       return first;
     }
     if (form == Form.COUNTED) {
-      return (int) Math.min(count, first + (long) step * Math.clamp(Decimal.parse(args.get(index)), 0, count));
+      return (int)
+          Math.min(
+              count, first + (long) step * Math.clamp(Decimal.parse(args.get(index)), 0, count));
     }
     if (form == Form.ALL_AFTER_KEYWORD) {
       return count;

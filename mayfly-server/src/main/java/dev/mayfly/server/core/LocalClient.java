@@ -12,9 +12,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A client in the server's own process, with no socket: its commands run on the calling thread, through
- * the same dispatcher, and may wait. It serves one thread at a time, never an event loop. Once it or
- * the server is closed, no call reaches the store's memory.
+ * A client in the server's own process, with no socket: its commands run on the calling thread,
+ * through the same dispatcher, and may wait. It serves one thread at a time, never an event loop.
+ * Once it or the server is closed, no call reaches the store's memory.
  */
 public final class LocalClient implements AutoCloseable {
   private static final long RETRY_NANOS = 50_000;
@@ -35,17 +35,20 @@ public final class LocalClient implements AutoCloseable {
     this.core = core;
     this.dispatcher = new Dispatcher(core);
     this.prefetcher = new Prefetcher(core.store());
-    this.session = core.sessions().openUnlisted(new Link() {
-      @Override
-      public void wake() {
-        LockSupport.unpark(waiter);
-      }
+    this.session =
+        core.sessions()
+            .openUnlisted(
+                new Link() {
+                  @Override
+                  public void wake() {
+                    LockSupport.unpark(waiter);
+                  }
 
-      @Override
-      public @Nullable SocketAddress remoteAddress() {
-        return address;
-      }
-    });
+                  @Override
+                  public @Nullable SocketAddress remoteAddress() {
+                    return address;
+                  }
+                });
     core.onClose.add(closer);
     if (core.shutdown().isDone()) {
       close();
@@ -109,7 +112,8 @@ public final class LocalClient implements AutoCloseable {
     requireOpen();
     long nowMillis = dispatcher.beginBatch();
     core.timers().runDue(dispatcher, nowMillis);
-    new Caretaker(dispatcher.accessor(), dispatcher.evictor(), core.store().allShards()).catchUp(nowMillis);
+    new Caretaker(dispatcher.accessor(), dispatcher.evictor(), core.store().allShards())
+        .catchUp(nowMillis);
     dispatcher.drainOutbox();
   }
 

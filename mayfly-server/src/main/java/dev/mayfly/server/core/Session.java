@@ -92,7 +92,8 @@ public final class Session {
 
   /** Whether the client is in this process or on loopback. */
   public boolean isLocal() {
-    return !(link.remoteAddress() instanceof InetSocketAddress remote) || remote.getAddress().isLoopbackAddress();
+    return !(link.remoteAddress() instanceof InetSocketAddress remote)
+        || remote.getAddress().isLoopbackAddress();
   }
 
   public <T extends Attachment> @Nullable T attachment(Class<T> type) {
@@ -126,7 +127,9 @@ public final class Session {
     return attachments.values();
   }
 
-  /** Sends an encoded frame, from any thread. It follows the reply of any command that is running. */
+  /**
+   * Sends an encoded frame, from any thread. It follows the reply of any command that is running.
+   */
   public void send(byte[] frame) {
     if (Thread.currentThread().equals(standIn)) {
       afterReply.add(frame);
@@ -210,6 +213,9 @@ public final class Session {
   /** The memory of its requests, its queued transaction and its unread replies. */
   public long bufferedBytes() {
     Transaction queued = transaction;
-    return link.inputBytes() + link.outputBytes() + mailBytes.get() + (queued == null ? 0 : queued.bytes());
+    return link.inputBytes()
+        + link.outputBytes()
+        + mailBytes.get()
+        + (queued == null ? 0 : queued.bytes());
   }
 }

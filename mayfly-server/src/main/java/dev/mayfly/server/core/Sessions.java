@@ -35,7 +35,8 @@ public final class Sessions {
 
   /** A session for the server's own use, which needs no password. */
   public Session openUnlisted(Link link) {
-    Session session = new Session(lastId.incrementAndGet(), link, clock.millis(), bufferLimitBytes());
+    Session session =
+        new Session(lastId.incrementAndGet(), link, clock.millis(), bufferLimitBytes());
     session.authenticated = true;
     return session;
   }

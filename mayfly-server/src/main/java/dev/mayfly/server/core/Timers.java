@@ -33,7 +33,9 @@ public final class Timers {
   }
 
   private final TreeSet<Timer> waiting =
-      new TreeSet<>(Comparator.<Timer>comparingLong(timer -> timer.atMillis).thenComparingLong(timer -> timer.sequence));
+      new TreeSet<>(
+          Comparator.<Timer>comparingLong(timer -> timer.atMillis)
+              .thenComparingLong(timer -> timer.sequence));
   private final Queue<Consumer<Dispatcher>> retries = new ConcurrentLinkedQueue<>();
   private final Runnable alarm;
   private long scheduled;
@@ -77,7 +79,8 @@ public final class Timers {
   }
 
   private synchronized @Nullable Timer takeDue(long nowMillis) {
-    Timer due = !waiting.isEmpty() && waiting.first().atMillis <= nowMillis ? waiting.pollFirst() : null;
+    Timer due =
+        !waiting.isEmpty() && waiting.first().atMillis <= nowMillis ? waiting.pollFirst() : null;
     nextMillis = waiting.isEmpty() ? Long.MAX_VALUE : waiting.first().atMillis;
     return due;
   }

@@ -15,8 +15,8 @@ import dev.mayfly.server.core.Group;
 import java.util.List;
 
 /**
- * What clients ask to learn whether a server is part of a cluster. They get the answers of a standalone
- * Valkey, whose error text some of them look for.
+ * What clients ask to learn whether a server is part of a cluster. They get the answers of a
+ * standalone Valkey, whose error text some of them look for.
  */
 public final class ClusterCommands {
   private static final String REFUSES = "Answers that this is no cluster.";
@@ -27,14 +27,23 @@ public final class ClusterCommands {
     Declarer commands = core.commands().group(Group.SERVER);
     commands.container("cluster", REFUSES);
     for (String name : List.of("info", "myid", "nodes", "shards", "slots")) {
-      commands.add("cluster|" + name, 2, "", REFUSES, ClusterCommands::refuse).flags(LOADING, STALE);
+      commands
+          .add("cluster|" + name, 2, "", REFUSES, ClusterCommands::refuse)
+          .flags(LOADING, STALE);
     }
     commands.add("cluster|keyslot", 3, "key", REFUSES, ClusterCommands::refuse).flags(STALE);
-    commands.add("cluster|reset", -2, "[HARD | SOFT]", REFUSES, ClusterCommands::refuse).flags(ADMIN, NOSCRIPT, STALE);
-    commands.add("asking", 1, "", REFUSES, ClusterCommands::refuse).flags(FAST).categories(Category.CONNECTION);
+    commands
+        .add("cluster|reset", -2, "[HARD | SOFT]", REFUSES, ClusterCommands::refuse)
+        .flags(ADMIN, NOSCRIPT, STALE);
+    commands
+        .add("asking", 1, "", REFUSES, ClusterCommands::refuse)
+        .flags(FAST)
+        .categories(Category.CONNECTION);
     for (String name : List.of("readonly", "readwrite")) {
-      commands.add(name, 1, "", "Answers OK: it matters only in a cluster.", call -> call.reply().ok())
-          .flags(LOADING, STALE, FAST).categories(Category.CONNECTION);
+      commands
+          .add(name, 1, "", "Answers OK: it matters only in a cluster.", call -> call.reply().ok())
+          .flags(LOADING, STALE, FAST)
+          .categories(Category.CONNECTION);
     }
   }
 

@@ -32,7 +32,8 @@ public final class InfoCommand {
   public static final String VALKEY_VERSION = "9.1.0";
 
   public static final String MAYFLY_VERSION =
-      Objects.requireNonNullElse(InfoCommand.class.getPackage().getImplementationVersion(), "development");
+      Objects.requireNonNullElse(
+          InfoCommand.class.getPackage().getImplementationVersion(), "development");
 
   /** What Valkey reports to clients that know only Redis. */
   public static final String REDIS_VERSION = "7.2.4";
@@ -51,9 +52,11 @@ public final class InfoCommand {
   }
 
   public static void install(Core core) {
-    core.commands().group(Group.SERVER)
+    core.commands()
+        .group(Group.SERVER)
         .add("info", -1, "[section ...]", "Returns figures about the server.", InfoCommand::info)
-        .flags(Flag.LOADING, Flag.STALE, Flag.ALL_SHARDS).categories(Category.DANGEROUS);
+        .flags(Flag.LOADING, Flag.STALE, Flag.ALL_SHARDS)
+        .categories(Category.DANGEROUS);
     InfoCommand fields = new InfoCommand(core);
     InfoSections sections = core.info();
     sections.add("Server", fields::server);
@@ -89,8 +92,14 @@ public final class InfoCommand {
       String name = title.toLowerCase(Locale.ROOT);
       if (all || asked.contains(name) || (usual && !ONLY_WHEN_ASKED.contains(name))) {
         StringBuilder section = new StringBuilder("# " + title + "\r\n");
-        call.core().info().read(title, call)
-            .forEach((field, value) -> section.append((field + ":" + value).replace('\r', ' ').replace('\n', ' ')).append("\r\n"));
+        call.core()
+            .info()
+            .read(title, call)
+            .forEach(
+                (field, value) ->
+                    section
+                        .append((field + ":" + value).replace('\r', ' ').replace('\n', ' '))
+                        .append("\r\n"));
         text.add(section);
       }
     }
@@ -105,7 +114,13 @@ public final class InfoCommand {
     fields.put("valkey_version", VALKEY_VERSION);
     fields.put("redis_mode", "standalone");
     fields.put("server_mode", "standalone");
-    fields.put("os", System.getProperty("os.name") + " " + System.getProperty("os.version") + " " + System.getProperty("os.arch"));
+    fields.put(
+        "os",
+        System.getProperty("os.name")
+            + " "
+            + System.getProperty("os.version")
+            + " "
+            + System.getProperty("os.arch"));
     fields.put("arch_bits", Long.SIZE);
     fields.put("java_version", Runtime.version());
     fields.put("process_id", ProcessHandle.current().pid());
@@ -120,12 +135,19 @@ public final class InfoCommand {
   }
 
   private void clients(Call call, Map<String, Object> fields) {
-    fields.put("connected_clients", core.sessions().all().stream()
-        .filter(session -> !session.isKilled() && session.role != Session.Role.REPLICA).count());
+    fields.put(
+        "connected_clients",
+        core.sessions().all().stream()
+            .filter(session -> !session.isKilled() && session.role != Session.Role.REPLICA)
+            .count());
     fields.put("client_recent_max_input_buffer", largestBuffer(Link::inputBytes));
     fields.put("client_recent_max_output_buffer", largestBuffer(Link::outputBytes));
     fields.put("maxclients", core.config().get(Settings.MAXCLIENTS));
-    fields.put("blocked_clients", core.sessions().all().stream().filter(session -> session.isSuspended() && !session.isKilled()).count());
+    fields.put(
+        "blocked_clients",
+        core.sessions().all().stream()
+            .filter(session -> session.isSuspended() && !session.isKilled())
+            .count());
   }
 
   private long largestBuffer(ToLongFunction<Link> bytes) {
@@ -164,16 +186,27 @@ public final class InfoCommand {
     for (Command command : core.commands().all()) {
       long calls = total.calls(command) - (command.equals(call.command()) ? unfinished(call) : 0);
       if (calls > 0 || total.rejected(command) > 0 || total.failed(command) > 0) {
-        fields.put("cmdstat_" + command.name(),
-            "calls=" + calls + ",usec=" + total.nanos(command) / 1000
-                + ",usec_per_call=" + decimals(total.nanos(command) / 1000.0 / Math.max(1, calls), 2)
-                + ",rejected_calls=" + total.rejected(command) + ",failed_calls=" + total.failed(command));
+        fields.put(
+            "cmdstat_" + command.name(),
+            "calls="
+                + calls
+                + ",usec="
+                + total.nanos(command) / 1000
+                + ",usec_per_call="
+                + decimals(total.nanos(command) / 1000.0 / Math.max(1, calls), 2)
+                + ",rejected_calls="
+                + total.rejected(command)
+                + ",failed_calls="
+                + total.failed(command));
       }
     }
   }
 
   private void errors(Call call, Map<String, Object> fields) {
-    core.stats().total().errorsByCode().forEach((code, count) -> fields.put("errorstat_" + code, "count=" + count));
+    core.stats()
+        .total()
+        .errorsByCode()
+        .forEach((code, count) -> fields.put("errorstat_" + code, "count=" + count));
   }
 
   private static void keyspace(Call call, Map<String, Object> fields) {
@@ -183,11 +216,22 @@ public final class InfoCommand {
       long keys = databases.size(database);
       if (keys > 0) {
         long timed = databases.sum(shard -> shard.volatileKeys(database));
-        double meanSeconds = (double) databases.sum(shard -> shard.deadlineSumSeconds(database)) / Math.max(1, timed);
+        double meanSeconds =
+            (double) databases.sum(shard -> shard.deadlineSumSeconds(database))
+                / Math.max(1, timed);
         // The sum is of whole seconds, which on average is half a second short.
         long meanTtlMillis = Math.max(0, (long) (meanSeconds * 1000) + 500 - call.nowMillis());
         long withTimedFields = databases.sum(shard -> shard.keysWithTimedMembers(database));
-        fields.put("db" + database, "keys=" + keys + ",expires=" + timed + ",avg_ttl=" + meanTtlMillis + ",keys_with_volatile_items=" + withTimedFields);
+        fields.put(
+            "db" + database,
+            "keys="
+                + keys
+                + ",expires="
+                + timed
+                + ",avg_ttl="
+                + meanTtlMillis
+                + ",keys_with_volatile_items="
+                + withTimedFields);
       }
     }
   }

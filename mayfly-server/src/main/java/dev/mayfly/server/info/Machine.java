@@ -25,7 +25,8 @@ public final class Machine {
 
   /** The resident size of the whole process, where the system tells. */
   static OptionalLong residentBytes() {
-    return read("/proc/self/status").lines()
+    return read("/proc/self/status")
+        .lines()
         .filter(line -> line.startsWith("VmRSS:"))
         .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
         .findFirst();
@@ -35,11 +36,15 @@ public final class Machine {
   static CpuSeconds cpuSeconds() {
     String stat = read("/proc/self/stat");
     if (stat.isEmpty()) {
-      return new CpuSeconds(ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1000.0, 0);
+      return new CpuSeconds(
+          ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toMillis()
+              / 1000.0,
+          0);
     }
     String[] fields = stat.substring(stat.lastIndexOf(')')).split(" ", -1);
     return new CpuSeconds(
-        Long.parseLong(fields[USER_TICKS_AFTER_NAME]) / TICKS_PER_SECOND, Long.parseLong(fields[USER_TICKS_AFTER_NAME + 1]) / TICKS_PER_SECOND);
+        Long.parseLong(fields[USER_TICKS_AFTER_NAME]) / TICKS_PER_SECOND,
+        Long.parseLong(fields[USER_TICKS_AFTER_NAME + 1]) / TICKS_PER_SECOND);
   }
 
   private static String read(String file) {

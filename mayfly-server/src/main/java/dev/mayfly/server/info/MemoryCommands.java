@@ -26,12 +26,37 @@ public final class MemoryCommands {
     core.info().add("Memory", (call, fields) -> MemoryFigures.of(call).fillInfo(call, fields));
     Declarer commands = core.commands().group(Group.SERVER);
     commands.container("memory", "Tells where memory goes.");
-    commands.add("memory|usage", -3, "key [SAMPLES count]", "Returns the bytes that a key and its value take.", MemoryCommands::usage)
-        .flags(READONLY).keys(KeySpec.at(2, "RO"));
-    commands.add("memory|stats", 2, "", "Returns figures about memory.", call -> MemoryFigures.of(call).replyWithStats(call.reply())).flags(ALL_SHARDS);
-    commands.add("memory|doctor", 2, "", "Describes the use of memory in words.", MemoryCommands::describe).flags(ALL_SHARDS);
-    commands.add("memory|malloc-stats", 2, "", "The same as MEMORY DOCTOR.", MemoryCommands::describe).flags(LOADING, ALL_SHARDS);
-    commands.add("memory|purge", 2, "", "Returns free memory to the system now.", MemoryCommands::purge).flags(LOADING);
+    commands
+        .add(
+            "memory|usage",
+            -3,
+            "key [SAMPLES count]",
+            "Returns the bytes that a key and its value take.",
+            MemoryCommands::usage)
+        .flags(READONLY)
+        .keys(KeySpec.at(2, "RO"));
+    commands
+        .add(
+            "memory|stats",
+            2,
+            "",
+            "Returns figures about memory.",
+            call -> MemoryFigures.of(call).replyWithStats(call.reply()))
+        .flags(ALL_SHARDS);
+    commands
+        .add(
+            "memory|doctor",
+            2,
+            "",
+            "Describes the use of memory in words.",
+            MemoryCommands::describe)
+        .flags(ALL_SHARDS);
+    commands
+        .add("memory|malloc-stats", 2, "", "The same as MEMORY DOCTOR.", MemoryCommands::describe)
+        .flags(LOADING, ALL_SHARDS);
+    commands
+        .add("memory|purge", 2, "", "Returns free memory to the system now.", MemoryCommands::purge)
+        .flags(LOADING);
   }
 
   private static void followSettings(Config config, Eviction eviction) {
@@ -44,7 +69,9 @@ public final class MemoryCommands {
 
   private static void usage(Call call) {
     for (int index = 3; index < call.argc(); index += 2) {
-      if (!call.arg(index).is("SAMPLES") || index + 1 == call.argc() || call.longArg(index + 1) < 0) {
+      if (!call.arg(index).is("SAMPLES")
+          || index + 1 == call.argc()
+          || call.longArg(index + 1) < 0) {
         throw CommandError.syntax();
       }
     }

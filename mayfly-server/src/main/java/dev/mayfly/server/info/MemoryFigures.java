@@ -18,14 +18,19 @@ import java.util.Map;
  * @param held what the store has not given back to the system
  * @param resident the whole process, the JVM included
  */
-record MemoryFigures(long used, long peak, long holes, long held, long resident, long clients, long keys) {
+record MemoryFigures(
+    long used, long peak, long holes, long held, long resident, long clients, long keys) {
   /** Every shard must be locked. */
   static MemoryFigures of(Call call) {
     PagePool pool = call.core().store().pool();
     return new MemoryFigures(
         pool.usedBytes(),
         pool.peakBytes(),
-        call.dispatcher().databases().sum(shard -> shard.storage.records.holeBytes() + shard.storage.blocks.slabs().holeBytes()),
+        call.dispatcher()
+            .databases()
+            .sum(
+                shard ->
+                    shard.storage.records.holeBytes() + shard.storage.blocks.slabs().holeBytes()),
         pool.residentBytes(),
         Machine.residentBytes().orElse(pool.residentBytes() + Runtime.getRuntime().totalMemory()),
         call.core().sessions().all().stream().mapToLong(Session::bufferedBytes).sum(),
@@ -35,7 +40,9 @@ record MemoryFigures(long used, long peak, long holes, long held, long resident,
   /** Such as {@code 1.50M}. */
   static String human(long bytes) {
     int power = Math.min(5, (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes | 1)) / 10);
-    return power == 0 ? bytes + "B" : InfoCommand.decimals((double) bytes / (1L << (10 * power)), 2) + " KMGTP".charAt(power);
+    return power == 0
+        ? bytes + "B"
+        : InfoCommand.decimals((double) bytes / (1L << (10 * power)), 2) + " KMGTP".charAt(power);
   }
 
   void fillInfo(Call call, Map<String, Object> fields) {
@@ -71,7 +78,11 @@ record MemoryFigures(long used, long peak, long holes, long held, long resident,
     fields.put("mem_allocator", "mayfly");
     fields.put("jvm_heap_bytes", Runtime.getRuntime().totalMemory());
     fields.put("lazyfree_pending_objects", databases.sum(Shard::garbageCount));
-    fields.put("compacted_records", databases.sum(shard -> shard.storage.records.movedSlots() + shard.storage.blocks.slabs().movedSlots()));
+    fields.put(
+        "compacted_records",
+        databases.sum(
+            shard ->
+                shard.storage.records.movedSlots() + shard.storage.blocks.slabs().movedSlots()));
   }
 
   void replyWithStats(Reply reply) {
@@ -92,19 +103,27 @@ record MemoryFigures(long used, long peak, long holes, long held, long resident,
     stats.put("fragmentation", ratio(resident, used));
     stats.put("fragmentation.bytes", resident - used);
     reply.map(stats.size());
-    stats.forEach((name, value) -> {
-      reply.bulk(name);
-      if (value instanceof Double fraction) {
-        reply.decimal(fraction);
-      } else {
-        reply.integer(value.longValue());
-      }
-    });
+    stats.forEach(
+        (name, value) -> {
+          reply.bulk(name);
+          if (value instanceof Double fraction) {
+            reply.decimal(fraction);
+          } else {
+            reply.integer(value.longValue());
+          }
+        });
   }
 
   String describe() {
-    return "Data takes " + human(used - holes) + " in pages of " + human(used) + ". The store holds " + human(held)
-        + ", and the whole process " + human(resident) + ". Compaction is always on. For a check of TTLs and eviction, run `mayfly doctor`.\n";
+    return "Data takes "
+        + human(used - holes)
+        + " in pages of "
+        + human(used)
+        + ". The store holds "
+        + human(held)
+        + ", and the whole process "
+        + human(resident)
+        + ". Compaction is always on. For a check of TTLs and eviction, run `mayfly doctor`.\n";
   }
 
   private static void size(Map<String, Object> fields, String name, long bytes) {

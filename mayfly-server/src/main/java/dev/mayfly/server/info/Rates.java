@@ -25,15 +25,20 @@ final class Rates {
     Sample first = samples.getFirst();
     Sample last = samples.getLast();
     double seconds = Math.max(1, last.nanos - first.nanos) / 1e9;
-    fields.put("instantaneous_ops_per_sec", Math.round(Math.max(0, last.calls - first.calls) / seconds));
-    fields.put("instantaneous_input_kbps", kilobytesPerSecond(last.bytesReceived - first.bytesReceived, seconds));
-    fields.put("instantaneous_output_kbps", kilobytesPerSecond(last.bytesSent - first.bytesSent, seconds));
+    fields.put(
+        "instantaneous_ops_per_sec", Math.round(Math.max(0, last.calls - first.calls) / seconds));
+    fields.put(
+        "instantaneous_input_kbps",
+        kilobytesPerSecond(last.bytesReceived - first.bytesReceived, seconds));
+    fields.put(
+        "instantaneous_output_kbps", kilobytesPerSecond(last.bytesSent - first.bytesSent, seconds));
   }
 
   private synchronized void sample() {
     if (System.nanoTime() - samples.getLast().nanos >= INTERVAL_NANOS) {
       Tally total = core.stats().total();
-      samples.add(new Sample(System.nanoTime(), total.calls(), total.bytesReceived, total.bytesSent));
+      samples.add(
+          new Sample(System.nanoTime(), total.calls(), total.bytesReceived, total.bytesSent));
       if (samples.size() > SAMPLES) {
         samples.remove();
       }

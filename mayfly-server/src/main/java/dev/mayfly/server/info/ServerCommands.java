@@ -6,7 +6,6 @@ import static dev.mayfly.server.core.Flag.READONLY;
 import static dev.mayfly.server.core.Flag.STALE;
 
 import dev.mayfly.server.core.Call;
-import dev.mayfly.server.core.Category;
 import dev.mayfly.server.core.CommandTable.Declarer;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Group;
@@ -18,8 +17,22 @@ public final class ServerCommands {
 
   public static void install(Core core) {
     Declarer commands = core.commands().group(Group.SERVER);
-    commands.add("time", 1, "", "Returns the server's time, in seconds and microseconds.", ServerCommands::time).flags(LOADING, STALE, FAST);
-    commands.add("lolwut", -1, "", "Returns the version.", call -> call.reply().verbatim("txt", "Mayfly ver. " + InfoCommand.MAYFLY_VERSION + "\n"))
+    commands
+        .add(
+            "time",
+            1,
+            "",
+            "Returns the server's time, in seconds and microseconds.",
+            ServerCommands::time)
+        .flags(LOADING, STALE, FAST);
+    commands
+        .add(
+            "lolwut",
+            -1,
+            "",
+            "Returns the version.",
+            call ->
+                call.reply().verbatim("txt", "Mayfly ver. " + InfoCommand.MAYFLY_VERSION + "\n"))
         .flags(READONLY, FAST);
   }
 

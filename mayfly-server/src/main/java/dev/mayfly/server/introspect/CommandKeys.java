@@ -50,7 +50,11 @@ final class CommandKeys {
     List<Use> uses = new ArrayList<>();
     if (command.keySpecs().stream().allMatch(spec -> hasSoundCount(spec, request))) {
       for (KeySpec spec : command.keySpecs()) {
-        String flags = command.keyFlags(spec, request).replace(" variable_flags", "").replace(" incomplete", "");
+        String flags =
+            command
+                .keyFlags(spec, request)
+                .replace(" variable_flags", "")
+                .replace(" incomplete", "");
         int first = spec.first(request);
         for (int at = first, end = spec.end(request, first); at < end; at += spec.step()) {
           uses.add(new Use(request.get(at), flags));

@@ -24,25 +24,64 @@ public final class DatabaseCommands {
 
   public static void install(Core core) {
     Declarer keys = core.commands().group(Group.GENERIC);
-    keys.add("scan", -2, "cursor [MATCH pattern] [COUNT count] [TYPE type] [NOTTL]",
-            "Lists keys a few at a time; with NOTTL, only those that never expire.", call -> new KeyScan(call).scan())
+    keys.add(
+            "scan",
+            -2,
+            "cursor [MATCH pattern] [COUNT count] [TYPE type] [NOTTL]",
+            "Lists keys a few at a time; with NOTTL, only those that never expire.",
+            call -> new KeyScan(call).scan())
         .flags(READONLY, ALL_SHARDS);
-    keys.add("keys", 2, "pattern", "Lists all keys that match a pattern.", call -> new KeyScan(call).keys())
-        .flags(READONLY, ALL_SHARDS).categories(DANGEROUS);
-    keys.add("randomkey", 1, "", "Returns the name of a random key.", DatabaseCommands::randomKey).flags(READONLY, ALL_SHARDS);
+    keys.add(
+            "keys",
+            2,
+            "pattern",
+            "Lists all keys that match a pattern.",
+            call -> new KeyScan(call).keys())
+        .flags(READONLY, ALL_SHARDS)
+        .categories(DANGEROUS);
+    keys.add("randomkey", 1, "", "Returns the name of a random key.", DatabaseCommands::randomKey)
+        .flags(READONLY, ALL_SHARDS);
 
     Declarer server = core.commands().group(Group.SERVER);
-    server.add("dbsize", 1, "", "Counts the keys in the database.",
+    server
+        .add(
+            "dbsize",
+            1,
+            "",
+            "Counts the keys in the database.",
             call -> call.reply().integer(call.dispatcher().databases().size(call.database())))
-        .flags(READONLY, FAST, ALL_SHARDS).categories(KEYSPACE);
-    server.add("flushdb", -1, "[ASYNC | SYNC]", "Deletes all keys in the database.", call -> flush(call, call.database()))
-        .flags(WRITE, ALL_SHARDS).categories(KEYSPACE, DANGEROUS);
-    server.add("flushall", -1, "[ASYNC | SYNC]", "Deletes all keys in all databases.", call -> flush(call, Dispatcher.ALL_DATABASES))
-        .flags(WRITE, ALL_SHARDS).categories(KEYSPACE, DANGEROUS);
-    server.add("swapdb", 3, "first second", "Exchanges the contents of two databases.", DatabaseCommands::swap)
-        .flags(WRITE, FAST, ALL_SHARDS).categories(KEYSPACE, DANGEROUS);
+        .flags(READONLY, FAST, ALL_SHARDS)
+        .categories(KEYSPACE);
+    server
+        .add(
+            "flushdb",
+            -1,
+            "[ASYNC | SYNC]",
+            "Deletes all keys in the database.",
+            call -> flush(call, call.database()))
+        .flags(WRITE, ALL_SHARDS)
+        .categories(KEYSPACE, DANGEROUS);
+    server
+        .add(
+            "flushall",
+            -1,
+            "[ASYNC | SYNC]",
+            "Deletes all keys in all databases.",
+            call -> flush(call, Dispatcher.ALL_DATABASES))
+        .flags(WRITE, ALL_SHARDS)
+        .categories(KEYSPACE, DANGEROUS);
+    server
+        .add(
+            "swapdb",
+            3,
+            "first second",
+            "Exchanges the contents of two databases.",
+            DatabaseCommands::swap)
+        .flags(WRITE, FAST, ALL_SHARDS)
+        .categories(KEYSPACE, DANGEROUS);
 
-    core.commands().group(Group.CONNECTION)
+    core.commands()
+        .group(Group.CONNECTION)
         .add("select", 2, "db", "Chooses the connection's database.", DatabaseCommands::select)
         .flags(LOADING, STALE, FAST, ALLOW_BUSY);
   }

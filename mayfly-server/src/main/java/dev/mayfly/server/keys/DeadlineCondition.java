@@ -19,7 +19,10 @@ public final class DeadlineCondition {
     int condition = 0;
     for (int index = from; index < to; index++) {
       Slice option = call.arg(index);
-      int bit = option.is("NX") ? NX : option.is("XX") ? XX : option.is("GT") ? GT : option.is("LT") ? LT : 0;
+      int bit =
+          option.is("NX")
+              ? NX
+              : option.is("XX") ? XX : option.is("GT") ? GT : option.is("LT") ? LT : 0;
       if (bit == 0) {
         throw CommandError.of("Unsupported option " + option);
       }
@@ -39,7 +42,10 @@ public final class DeadlineCondition {
     if (currentMillis == Key.NO_DEADLINE) {
       return (condition & (XX | GT)) == 0;
     }
-    int failing = NX | (proposedMillis <= currentMillis ? GT : 0) | (proposedMillis >= currentMillis ? LT : 0);
+    int failing =
+        NX
+            | (proposedMillis <= currentMillis ? GT : 0)
+            | (proposedMillis >= currentMillis ? LT : 0);
     return (condition & failing) == 0;
   }
 }

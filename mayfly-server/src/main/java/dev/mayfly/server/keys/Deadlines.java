@@ -10,7 +10,9 @@ public final class Deadlines {
 
   /** Whether a deadline that a client gives ends the key at once. */
   public static boolean hasCome(Call call, long deadlineMillis) {
-    return deadlineMillis != Key.NO_DEADLINE && deadlineMillis <= call.nowMillis() && !call.session().replaying;
+    return deadlineMillis != Key.NO_DEADLINE
+        && deadlineMillis <= call.nowMillis()
+        && !call.session().replaying;
   }
 
   /** Sets the deadline, or ends the key if that has come. */
@@ -44,7 +46,8 @@ public final class Deadlines {
   /** Says whether there was a deadline to remove. A rule may allow only its latest in its place. */
   public static boolean remove(Call call, Key key) {
     boolean had = key.deadlineMillis() != Key.NO_DEADLINE;
-    long latestMillis = key.exists() ? call.deadlineForKey(key, Key.NO_DEADLINE, false) : Key.NO_DEADLINE;
+    long latestMillis =
+        key.exists() ? call.deadlineForKey(key, Key.NO_DEADLINE, false) : Key.NO_DEADLINE;
     if (latestMillis != Key.NO_DEADLINE) {
       put(call, key, latestMillis);
       return had;

@@ -29,22 +29,63 @@ public final class KeyCommands {
 
   public static void install(Core core) {
     Declarer keys = core.commands().group(Group.GENERIC);
-    keys.add("del", -2, "key [key ...]", "Deletes keys. Large values are freed in the background.", KeyCommands::delete)
-        .flags(WRITE, BRIEF).keys(KeySpec.range(1, -1, 1, "RM delete"));
+    keys.add(
+            "del",
+            -2,
+            "key [key ...]",
+            "Deletes keys. Large values are freed in the background.",
+            KeyCommands::delete)
+        .flags(WRITE, BRIEF)
+        .keys(KeySpec.range(1, -1, 1, "RM delete"));
     keys.add("unlink", -2, "key [key ...]", "The same as DEL.", KeyCommands::delete)
-        .flags(WRITE, FAST).keys(KeySpec.range(1, -1, 1, "RM delete"));
-    keys.add("exists", -2, "key [key ...]", "Counts the keys that exist.", call -> count(call, Intent.PEEK))
-        .flags(READONLY, FAST).keys(KeySpec.range(1, -1, 1, "RO"));
-    keys.add("touch", -2, "key [key ...]", "Records an access to keys, and counts those that exist.", KeyCommands::touch)
-        .flags(READONLY, FAST).keys(KeySpec.range(1, -1, 1, "RO"));
-    keys.add("type", 2, "key", "Returns the type of a key's value.", KeyCommands::type).flags(READONLY, FAST).key("RO");
-    keys.add("rename", 3, "key newkey", "Renames a key, replacing any of the new name.", call -> rename(call, true))
-        .flags(WRITE).keys(KeySpec.at(1, "RW access delete"), KeySpec.at(2, "OW update"));
-    keys.add("renamenx", 3, "key newkey", "Renames a key unless the new name is taken.", call -> rename(call, false))
-        .flags(WRITE, FAST).keys(KeySpec.at(1, "RW access delete"), KeySpec.at(2, "OW insert"));
-    keys.add("copy", -3, "source destination [DB db] [REPLACE]", "Copies a key with its deadline.", KeyCommands::copy)
-        .flags(WRITE, DENYOOM).keys(KeySpec.at(1, "RO access"), KeySpec.at(2, "OW update"));
-    keys.add("move", 3, "key db", "Moves a key to another database.", KeyCommands::move).flags(WRITE, FAST).key("RW access update");
+        .flags(WRITE, FAST)
+        .keys(KeySpec.range(1, -1, 1, "RM delete"));
+    keys.add(
+            "exists",
+            -2,
+            "key [key ...]",
+            "Counts the keys that exist.",
+            call -> count(call, Intent.PEEK))
+        .flags(READONLY, FAST)
+        .keys(KeySpec.range(1, -1, 1, "RO"));
+    keys.add(
+            "touch",
+            -2,
+            "key [key ...]",
+            "Records an access to keys, and counts those that exist.",
+            KeyCommands::touch)
+        .flags(READONLY, FAST)
+        .keys(KeySpec.range(1, -1, 1, "RO"));
+    keys.add("type", 2, "key", "Returns the type of a key's value.", KeyCommands::type)
+        .flags(READONLY, FAST)
+        .key("RO");
+    keys.add(
+            "rename",
+            3,
+            "key newkey",
+            "Renames a key, replacing any of the new name.",
+            call -> rename(call, true))
+        .flags(WRITE)
+        .keys(KeySpec.at(1, "RW access delete"), KeySpec.at(2, "OW update"));
+    keys.add(
+            "renamenx",
+            3,
+            "key newkey",
+            "Renames a key unless the new name is taken.",
+            call -> rename(call, false))
+        .flags(WRITE, FAST)
+        .keys(KeySpec.at(1, "RW access delete"), KeySpec.at(2, "OW insert"));
+    keys.add(
+            "copy",
+            -3,
+            "source destination [DB db] [REPLACE]",
+            "Copies a key with its deadline.",
+            KeyCommands::copy)
+        .flags(WRITE, DENYOOM)
+        .keys(KeySpec.at(1, "RO access"), KeySpec.at(2, "OW update"));
+    keys.add("move", 3, "key db", "Moves a key to another database.", KeyCommands::move)
+        .flags(WRITE, FAST)
+        .key("RW access update");
   }
 
   private static void delete(Call call) {
@@ -60,7 +101,8 @@ public final class KeyCommands {
   }
 
   private static void touch(Call call) {
-    call.accessor().setRecordsAccess(true); // it is the one command that CLIENT NO-TOUCH leaves alone
+    call.accessor()
+        .setRecordsAccess(true); // it is the one command that CLIENT NO-TOUCH leaves alone
     count(call, Intent.READ);
     call.accessor().setRecordsAccess(!call.session().noTouch);
   }
@@ -141,7 +183,8 @@ public final class KeyCommands {
 
   /** A value is copied to another shard, and that must not fail after the target is gone. */
   private static void prepareToMove(Call call, Key source, Key target) {
-    if (!source.shard().equals(target.shard()) && !call.core().store().pool().prepare(source.footprint())) {
+    if (!source.shard().equals(target.shard())
+        && !call.core().store().pool().prepare(source.footprint())) {
       throw CommandError.outOfMemory();
     }
   }

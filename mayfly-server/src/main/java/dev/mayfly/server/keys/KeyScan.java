@@ -23,11 +23,17 @@ final class KeyScan {
     long cursor = ScanOptions.cursor(call, 1);
     ScanOptions options = new ScanOptions(call, 2, this::readOption);
     long next =
-        call.dispatcher().databases().scan(call.database(), cursor, options.count(), key -> {
-          if (passesFilters(key) && options.matches(key.name())) {
-            options.add(key.name());
-          }
-        });
+        call.dispatcher()
+            .databases()
+            .scan(
+                call.database(),
+                cursor,
+                options.count(),
+                key -> {
+                  if (passesFilters(key) && options.matches(key.name())) {
+                    options.add(key.name());
+                  }
+                });
     options.reply(call.reply(), next);
   }
 
@@ -35,17 +41,22 @@ final class KeyScan {
     Reply reply = call.reply();
     Slice pattern = call.arg(1);
     long mark = reply.open();
-    call.dispatcher().databases().forEach(call.database(), key -> {
-      if (ScanOptions.matches(pattern, key.name())) {
-        reply.bulk(key.name());
-        matched++;
-      }
-    });
+    call.dispatcher()
+        .databases()
+        .forEach(
+            call.database(),
+            key -> {
+              if (ScanOptions.matches(pattern, key.name())) {
+                reply.bulk(key.name());
+                matched++;
+              }
+            });
     reply.close(mark, Reply.Shape.ARRAY, matched);
   }
 
   private boolean passesFilters(Key key) {
-    return (kind == null || key.kind() == kind) && (!onlyWithoutDeadline || key.deadlineMillis() == Key.NO_DEADLINE);
+    return (kind == null || key.kind() == kind)
+        && (!onlyWithoutDeadline || key.deadlineMillis() == Key.NO_DEADLINE);
   }
 
   private int readOption(int index) {

@@ -48,7 +48,14 @@ public final class ScanOptions {
   }
 
   public static boolean matches(Slice pattern, Slice text) {
-    return Glob.matches(pattern.array(), pattern.offset(), pattern.length(), text.array(), text.offset(), text.length(), false)
+    return Glob.matches(
+            pattern.array(),
+            pattern.offset(),
+            pattern.length(),
+            text.array(),
+            text.offset(),
+            text.length(),
+            false)
         || (pattern.length() == 1 && pattern.byteAt(0) == '*');
   }
 

@@ -57,17 +57,30 @@ public final class Sort {
     Category[] categories = {Category.SET, Category.SORTEDSET, Category.LIST, Category.DANGEROUS};
     Declarer commands = core.commands().group(Group.GENERIC);
     KeySpec patterns = KeySpec.unknown("", "RO access");
-    commands.add("sort", -2, syntax + " [STORE destination]", "Sorts a list, set or sorted set.", call -> new Sort(call).run(true))
-        .flags(Flag.WRITE, Flag.DENYOOM, Flag.ALL_SHARDS).categoriesInstead(categories)
+    commands
+        .add(
+            "sort",
+            -2,
+            syntax + " [STORE destination]",
+            "Sorts a list, set or sorted set.",
+            call -> new Sort(call).run(true))
+        .flags(Flag.WRITE, Flag.DENYOOM, Flag.ALL_SHARDS)
+        .categoriesInstead(categories)
         .keys(KeySpec.at(1, "RO access"), patterns, KeySpec.unknown("STORE", "OW update"));
-    commands.add("sort_ro", -2, syntax, "SORT without STORE.", call -> new Sort(call).run(false))
-        .flags(Flag.READONLY, Flag.ALL_SHARDS).categoriesInstead(categories).keys(KeySpec.at(1, "RO access"), patterns);
+    commands
+        .add("sort_ro", -2, syntax, "SORT without STORE.", call -> new Sort(call).run(false))
+        .flags(Flag.READONLY, Flag.ALL_SHARDS)
+        .categoriesInstead(categories)
+        .keys(KeySpec.at(1, "RO access"), patterns);
   }
 
   private void run(boolean mayStore) {
     readOptions(mayStore);
     Key source = call.open(1, Intent.READ);
-    if (!sorts && source.exists() && source.kind() == Kind.SET && (storeIndex != 0 || call.parent() != null)) {
+    if (!sorts
+        && source.exists()
+        && source.kind() == Kind.SET
+        && (storeIndex != 0 || call.parent() != null)) {
       // A set has no order of its own that a replica would share.
       sorts = true;
       alphabetical = true;
@@ -130,7 +143,8 @@ public final class Sort {
     }
     switch (source.kind()) {
       case LIST -> new ListValue(source).forEach(element -> elements.add(copy(element)));
-      case ZSET -> new SortedSet().open(source).forEach((member, score) -> elements.add(copy(member)));
+      case ZSET ->
+          new SortedSet().open(source).forEach((member, score) -> elements.add(copy(member)));
       case SET -> {
         SetCursor members = new SetCursor(call.accessor()).open(source);
         for (members.rewind(); members.next(); ) {
@@ -187,7 +201,10 @@ public final class Sort {
     }
     int arrow = pattern.indexOf("->", star);
     boolean hasField = arrow >= 0 && arrow + 2 < pattern.length();
-    String name = pattern.substring(0, star) + element + pattern.substring(star + 1, hasField ? arrow : pattern.length());
+    String name =
+        pattern.substring(0, star)
+            + element
+            + pattern.substring(star + 1, hasField ? arrow : pattern.length());
     Key key = call.open(0, call.database(), Slice.of(name), Intent.READ);
     if (!key.exists() || key.kind() != (hasField ? Kind.HASH : Kind.STRING)) {
       return null;
@@ -210,7 +227,10 @@ public final class Sort {
   }
 
   private void store(List<@Nullable Slice> results) {
-    call.reserve(results.stream().mapToLong(result -> BYTES_PER_STORED_ELEMENT + (result == null ? 0 : result.length())).sum());
+    call.reserve(
+        results.stream()
+            .mapToLong(result -> BYTES_PER_STORED_ELEMENT + (result == null ? 0 : result.length()))
+            .sum());
     Key target = call.open(storeIndex, Intent.WRITE);
     if (!results.isEmpty()) {
       boolean existed = target.exists();

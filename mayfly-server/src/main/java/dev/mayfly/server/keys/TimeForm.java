@@ -37,7 +37,9 @@ public enum TimeForm {
     long amount = call.longArg(index);
     long millis = amount * unitMillis;
     long base = relative ? call.nowMillis() : 0;
-    if (amount < min || Math.multiplyHigh(amount, unitMillis) != millis >> 63 || millis > Long.MAX_VALUE - base) {
+    if (amount < min
+        || Math.multiplyHigh(amount, unitMillis) != millis >> 63
+        || millis > Long.MAX_VALUE - base) {
       throw CommandError.of("invalid expire time in '" + call.command().name() + "' command");
     }
     return Math.max(0, base + millis);

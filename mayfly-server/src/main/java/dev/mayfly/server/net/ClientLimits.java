@@ -18,7 +18,9 @@ final class ClientLimits {
 
   private static final Logger LOG = LoggerFactory.getLogger(ClientLimits.class);
 
-  /** Adding up all clients is costly, so it waits until buffers have grown by this part of the cap. */
+  /**
+   * Adding up all clients is costly, so it waits until buffers have grown by this part of the cap.
+   */
   private static final int CHECKS_PER_CAP = 32;
 
   private static final long MAX_REQUEST_BYTES = Integer.MAX_VALUE - 2L * Input.WINDOW_BYTES;
@@ -39,7 +41,8 @@ final class ClientLimits {
   void checkInput(Session session, int newBytes) {
     Transaction transaction = session.transaction;
     long bytes = session.link().inputBytes() + (transaction == null ? 0 : transaction.bytes());
-    if (bytes > Math.min(core.config().get(Settings.CLIENT_QUERY_BUFFER_LIMIT), MAX_REQUEST_BYTES)) {
+    if (bytes
+        > Math.min(core.config().get(Settings.CLIENT_QUERY_BUFFER_LIMIT), MAX_REQUEST_BYTES)) {
       drop(session, droppedForInput, "client-query-buffer-limit");
     }
     noteGrowth(newBytes);
@@ -58,7 +61,10 @@ final class ClientLimits {
     long excess = -core.sessions().bufferLimitBytes();
     for (Session session : core.sessions().all()) {
       long bytes = session.bufferedBytes();
-      if (bytes > 0 && !session.isKilled() && !session.noEvict && session.role == Session.Role.NORMAL) {
+      if (bytes > 0
+          && !session.isKilled()
+          && !session.noEvict
+          && session.role == Session.Role.NORMAL) {
         usages.add(new Usage(session, bytes));
         excess += bytes;
       }
@@ -83,7 +89,11 @@ final class ClientLimits {
 
   private static void drop(Session session, LongAdder counter, String limit) {
     if (!session.isKilled()) {
-      LOG.warn("Dropping client {} at {}: its buffers are past {}", session.id, session.link().remoteAddress(), limit);
+      LOG.warn(
+          "Dropping client {} at {}: its buffers are past {}",
+          session.id,
+          session.link().remoteAddress(),
+          limit);
       counter.increment();
       session.kill();
     }

@@ -164,7 +164,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
     return bytesSent;
   }
 
-  /** Runs what has arrived, and says whether it is done; if not, it must be served again shortly. */
+  /**
+   * Runs what has arrived, and says whether it is done; if not, it must be served again shortly.
+   */
   boolean serve(Pipeline pipeline) {
     queued.set(false);
     if (serving) {
@@ -179,7 +181,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
       }
       return done;
     } catch (RuntimeException | Error failure) {
-      LOG.error("Closing client {} after a failure in {}", session.id, session.lastCommand, failure);
+      LOG.error(
+          "Closing client {} after a failure in {}", session.id, session.lastCommand, failure);
       session.kill();
       return true;
     } finally {
@@ -187,7 +190,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
     }
   }
 
-  /** A buffer for replies, or null if there is no memory for one and the client has been dropped. */
+  /**
+   * A buffer for replies, or null if there is no memory for one and the client has been dropped.
+   */
   @Nullable ByteBuf allocate(int bytes) {
     try {
       return channel.alloc().directBuffer(bytes);
@@ -246,7 +251,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
   void enforceOutputLimit(long moreBytes) {
     OutputLimits limits = core.config().get(Settings.CLIENT_OUTPUT_BUFFER_LIMIT);
     OutputLimits.Limit limit =
-        session.role == Session.Role.REPLICA ? limits.replica() : session.subscribed ? limits.pubsub() : limits.normal();
+        session.role == Session.Role.REPLICA
+            ? limits.replica()
+            : session.subscribed ? limits.pubsub() : limits.normal();
     long bytes = outputBytes() + moreBytes;
     long nowMillis = core.clock().millis();
     if (limit.softBytes() == 0 || bytes < limit.softBytes()) {
@@ -254,7 +261,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
     } else if (overSoftLimitSinceMillis == 0) {
       overSoftLimitSinceMillis = nowMillis;
     }
-    boolean overSoft = overSoftLimitSinceMillis != 0 && (nowMillis - overSoftLimitSinceMillis) / 1000 > limit.softSeconds();
+    boolean overSoft =
+        overSoftLimitSinceMillis != 0
+            && (nowMillis - overSoftLimitSinceMillis) / 1000 > limit.softSeconds();
     if (overSoft || (limit.hardBytes() != 0 && bytes >= limit.hardBytes())) {
       loop.limits().dropForOutput(session);
     } else if (bytes > core.sessions().bufferLimitBytes() && !session.noEvict) {
@@ -265,8 +274,14 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
   /** To be called about once a second. */
   void checkTimeouts(long nowMillis) {
     long timeoutMillis = core.config().get(Settings.TIMEOUT) * 1000L;
-    boolean waitsByRight = session.subscribed || session.isSuspended() || session.role != Session.Role.NORMAL || input.bytes() > 0;
-    if (timeoutMillis > 0 && !waitsByRight && nowMillis - session.lastActiveMillis > timeoutMillis) {
+    boolean waitsByRight =
+        session.subscribed
+            || session.isSuspended()
+            || session.role != Session.Role.NORMAL
+            || input.bytes() > 0;
+    if (timeoutMillis > 0
+        && !waitsByRight
+        && nowMillis - session.lastActiveMillis > timeoutMillis) {
       session.kill();
     }
     if (overSoftLimitSinceMillis != 0) {

@@ -6,9 +6,9 @@ import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection's bytes that have arrived but not run. They wait in the buffers that they came in, and
- * are parsed in a window: an array that the loop lends, so an idle connection holds no memory. Only a
- * connection with a large unfinished request keeps the array.
+ * A connection's bytes that have arrived but not run. They wait in the buffers that they came in,
+ * and are parsed in a window: an array that the loop lends, so an idle connection holds no memory.
+ * Only a connection with a large unfinished request keeps the array.
  */
 final class Input {
   static final int WINDOW_BYTES = 128 * 1024;
@@ -96,7 +96,10 @@ final class Input {
     byte[] target = window;
     if (window.length < needed + WINDOW_BYTES / 2) {
       // Doubling keeps a request of many words linear; the bytes that it is sized by have arrived.
-      target = lender.lendWindow(Math.clamp(Math.max(needed + WINDOW_BYTES / 2, 2L * held), WINDOW_BYTES, MAX_ARRAY_BYTES));
+      target =
+          lender.lendWindow(
+              Math.clamp(
+                  Math.max(needed + WINDOW_BYTES / 2, 2L * held), WINDOW_BYTES, MAX_ARRAY_BYTES));
     }
     System.arraycopy(window, start, target, 0, held);
     window = target;

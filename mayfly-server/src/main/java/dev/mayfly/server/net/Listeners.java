@@ -40,7 +40,10 @@ final class Listeners {
     boolean onAny = false;
     boolean onAll = false;
     // Netty's IPv6 wildcard takes IPv4 too, so it goes first and stands for both.
-    for (String address : addresses.stream().sorted(Comparator.comparing(each -> !host(each).equals("::"))).toList()) {
+    for (String address :
+        addresses.stream()
+            .sorted(Comparator.comparing(each -> !host(each).equals("::")))
+            .toList()) {
       if (onAll && host(address).equals("0.0.0.0")) {
         continue;
       }
@@ -50,7 +53,8 @@ final class Listeners {
         onAny = true;
         onAll |= bound.getAddress().isAnyLocalAddress();
       } catch (IOException unavailable) {
-        if (!address.startsWith("-") || String.valueOf(unavailable.getMessage()).contains("in use")) {
+        if (!address.startsWith("-")
+            || String.valueOf(unavailable.getMessage()).contains("in use")) {
           throw unavailable;
         }
       }
@@ -76,18 +80,26 @@ final class Listeners {
     return host.equals("*") ? "0.0.0.0" : host.equals("::*") ? "::" : host;
   }
 
-  private InetSocketAddress listenOnHost(String host, int port, ChannelHandler acceptor) throws IOException {
+  private InetSocketAddress listenOnHost(String host, int port, ChannelHandler acceptor)
+      throws IOException {
     InetAddress address = InetAddress.getByName(host);
     Supplier<Channel> listeners =
         () -> {
-          Channel listener = transport.newListener(address instanceof Inet4Address ? SocketProtocolFamily.INET : SocketProtocolFamily.INET6);
+          Channel listener =
+              transport.newListener(
+                  address instanceof Inet4Address
+                      ? SocketProtocolFamily.INET
+                      : SocketProtocolFamily.INET6);
           listener.config().setOption(ChannelOption.SO_REUSEADDR, true);
           return listener;
         };
-    return (InetSocketAddress) bind(listeners, new InetSocketAddress(address, port), host + ":" + port, acceptor);
+    return (InetSocketAddress)
+        bind(listeners, new InetSocketAddress(address, port), host + ":" + port, acceptor);
   }
 
-  private SocketAddress bind(Supplier<Channel> listeners, SocketAddress address, String name, ChannelHandler acceptor) throws IOException {
+  private SocketAddress bind(
+      Supplier<Channel> listeners, SocketAddress address, String name, ChannelHandler acceptor)
+      throws IOException {
     Throwable failure;
     try {
       Channel listener = listeners.get();

@@ -21,7 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One thread that polls its sockets, runs their commands, and takes care of its share of the shards.
+ * One thread that polls its sockets, runs their commands, and takes care of its share of the
+ * shards.
  *
  * <p>It drives Netty instead of being called by it. Commands therefore run outside Netty's
  * callbacks, and a long script can poll again from within, to tell other clients that it is busy.
@@ -70,7 +71,8 @@ final class Loop {
     this.dispatcher = pipeline.dispatcher();
     this.caretaker = new Caretaker(dispatcher.accessor(), dispatcher.evictor(), shards);
     this.thread = new FastThreadLocalThread(null, this::run, "mayfly-loop-" + number, STACK_BYTES);
-    this.netty = new ManualIoEventLoop(thread, transport.handlers()) {
+    this.netty =
+        new ManualIoEventLoop(thread, transport.handlers()) {
           @Override
           protected boolean canBlock() {
             return !woken;
@@ -181,7 +183,8 @@ final class Loop {
       lastTickNanos = end;
       tick(nowMillis);
     }
-    long waitMillis = caretaker.work(nowMillis, Math.clamp(end - start, MIN_CARE_NANOS, MAX_CARE_NANOS));
+    long waitMillis =
+        caretaker.work(nowMillis, Math.clamp(end - start, MIN_CARE_NANOS, MAX_CARE_NANOS));
     dispatcher.drainOutbox();
     if (runsTimers) {
       waitMillis = Math.min(waitMillis, core.timers().runDue(dispatcher, nowMillis));
@@ -215,8 +218,8 @@ final class Loop {
   }
 
   /**
-   * A write that wakes a sleeping client costs several times one that finds it awake, so replies go out
-   * together. That also lets one sync of the log serve them all.
+   * A write that wakes a sleeping client costs several times one that finds it awake, so replies go
+   * out together. That also lets one sync of the log serve them all.
    */
   private void sendReplies() {
     if (!heldBack.isEmpty()) {

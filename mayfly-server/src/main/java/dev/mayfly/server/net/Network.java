@@ -58,7 +58,11 @@ public final class Network implements AutoCloseable {
       loops.add(new Loop(core, limits, transport, number, shards));
     }
     listeners = new Listeners(core.config(), transport, loops.getFirst());
-    core.info().add("Server", (call, fields) -> fields.put("multiplexing_api", transport.name().toLowerCase(Locale.ROOT)));
+    core.info()
+        .add(
+            "Server",
+            (call, fields) ->
+                fields.put("multiplexing_api", transport.name().toLowerCase(Locale.ROOT)));
   }
 
   /** Wakes the loop that takes care of a shard. */
@@ -135,7 +139,9 @@ public final class Network implements AutoCloseable {
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
       LOG.warn("Could not accept a connection: {}", cause.toString());
       context.channel().config().setAutoRead(false);
-      context.executor().schedule(() -> context.channel().config().setAutoRead(true), 100, TimeUnit.MILLISECONDS);
+      context
+          .executor()
+          .schedule(() -> context.channel().config().setAutoRead(true), 100, TimeUnit.MILLISECONDS);
     }
 
     private boolean isProtectedFrom(Channel channel) {
@@ -148,7 +154,10 @@ public final class Network implements AutoCloseable {
     private void configure(Channel channel) {
       // A client may close its sending side and still read the replies.
       channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
-      channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(1024, 4096, Input.WINDOW_BYTES));
+      channel
+          .config()
+          .setRecvByteBufAllocator(
+              new AdaptiveRecvByteBufAllocator(1024, 4096, Input.WINDOW_BYTES));
       if (channel instanceof SocketChannel) {
         configureTcp(channel);
       }
@@ -171,7 +180,9 @@ public final class Network implements AutoCloseable {
     private void refuse(Channel channel, String reply) {
       rejected.increment();
       loops.getFirst().register(channel);
-      channel.writeAndFlush(Unpooled.copiedBuffer(reply, US_ASCII)).addListener(ChannelFutureListener.CLOSE);
+      channel
+          .writeAndFlush(Unpooled.copiedBuffer(reply, US_ASCII))
+          .addListener(ChannelFutureListener.CLOSE);
     }
   }
 }

@@ -70,7 +70,8 @@ final class Output extends RespWriter {
     for (int i = 0; i < pieces.size(); i++) {
       ByteBuf piece = pieces.get(i);
       if (offset < piece.readableBytes()) {
-        pieces.addAll(i, List.of(piece.readRetainedSlice((int) offset), Unpooled.wrappedBuffer(header)));
+        pieces.addAll(
+            i, List.of(piece.readRetainedSlice((int) offset), Unpooled.wrappedBuffer(header)));
         return;
       }
       offset -= piece.readableBytes();

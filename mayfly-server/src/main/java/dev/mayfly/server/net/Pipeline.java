@@ -7,8 +7,8 @@ import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Dispatcher;
 import dev.mayfly.server.core.Session;
-import dev.mayfly.server.core.SizeListener;
 import dev.mayfly.server.core.Session.Replies;
+import dev.mayfly.server.core.SizeListener;
 import dev.mayfly.server.resp.Args;
 import dev.mayfly.server.resp.ProtocolException;
 import dev.mayfly.server.resp.RequestParser;
@@ -16,8 +16,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs what a connection has sent, in batches: parse them all, prefetch all their keys, then execute.
- * It holds the buffers for that, which one loop's connections take turns to use.
+ * Runs what a connection has sent, in batches: parse them all, prefetch all their keys, then
+ * execute. It holds the buffers for that, which one loop's connections take turns to use.
  */
 final class Pipeline {
   static final byte[] NO_WINDOW = {};
@@ -175,7 +175,8 @@ final class Pipeline {
     return count;
   }
 
-  private void reportLarge(Session session, @Nullable Command command, Args args, long requestBytes, long replyBytes) {
+  private void reportLarge(
+      Session session, @Nullable Command command, Args args, long requestBytes, long replyBytes) {
     if (command != null) {
       for (SizeListener listener : core.sizeListeners.all()) {
         listener.large(session, command, args, requestBytes, replyBytes);

@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes a TLS channel look like a plain one to its {@link Connection}. Netty counts replies that wait
- * to be encrypted as the channel's pending bytes, so the output limits see them.
+ * Makes a TLS channel look like a plain one to its {@link Connection}. Netty counts replies that
+ * wait to be encrypted as the channel's pending bytes, so the output limits see them.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a close ends in channelInactive
 final class TlsLayer extends ChannelInboundHandlerAdapter {
@@ -31,7 +31,8 @@ final class TlsLayer extends ChannelInboundHandlerAdapter {
     SslHandler handler = new SslHandler(engine);
     handler.setHandshakeTimeoutMillis(HANDSHAKE_MILLIS);
     handler.setCloseNotifyFlushTimeoutMillis(GOODBYE_MILLIS);
-    // A peer that hangs up before the handshake, as a health check does, has no replies to wait for.
+    // A peer that hangs up before the handshake, as a health check does, has no replies to wait
+    // for.
     channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, false);
     channel.pipeline().addLast(handler, new TlsLayer());
   }

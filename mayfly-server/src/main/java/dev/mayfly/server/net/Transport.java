@@ -60,17 +60,26 @@ enum Transport {
   }
 
   SocketAddress unixAddress(Path path) {
-    return this == NIO ? UnixDomainSocketAddress.of(path) : new DomainSocketAddress(path.toString());
+    return this == NIO
+        ? UnixDomainSocketAddress.of(path)
+        : new DomainSocketAddress(path.toString());
   }
 
   void keepAlive(Channel channel, int idleSeconds) {
     channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
     if (this == EPOLL) {
-      channel.config().setOption(EpollChannelOption.TCP_KEEPIDLE, Math.min(idleSeconds, Short.MAX_VALUE));
-      channel.config().setOption(EpollChannelOption.TCP_KEEPINTVL, Math.clamp(idleSeconds / 3, 1, Short.MAX_VALUE));
+      channel
+          .config()
+          .setOption(EpollChannelOption.TCP_KEEPIDLE, Math.min(idleSeconds, Short.MAX_VALUE));
+      channel
+          .config()
+          .setOption(
+              EpollChannelOption.TCP_KEEPINTVL, Math.clamp(idleSeconds / 3, 1, Short.MAX_VALUE));
       channel.config().setOption(EpollChannelOption.TCP_KEEPCNT, 3);
     } else if (this == NIO) {
-      channel.config().setOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE), idleSeconds);
+      channel
+          .config()
+          .setOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE), idleSeconds);
     }
   }
 }

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** The Unix socket's settings and its file. Netty removes the file when the listener closes. */
 public final class UnixSocket {
   public static final Setting<String> UNIXSOCKET =
-      Setting.of("unixsocket", Types.text(), "", "The path of a Unix socket to listen on.").immutable();
+      Setting.of("unixsocket", Types.text(), "", "The path of a Unix socket to listen on.")
+          .immutable();
 
   public static final Setting<Integer> UNIXSOCKETPERM =
       Setting.of(
@@ -32,7 +33,8 @@ public final class UnixSocket {
           .immutable();
 
   public static final Setting<String> UNIXSOCKETGROUP =
-      Setting.of("unixsocketgroup", Types.text(), "", "The group that owns the socket.").immutable();
+      Setting.of("unixsocketgroup", Types.text(), "", "The group that owns the socket.")
+          .immutable();
 
   /** What fits on both Linux and macOS. Netty would cut a longer path short. */
   private static final int MAX_PATH_BYTES = 103;
@@ -43,7 +45,10 @@ public final class UnixSocket {
     return !config.get(UNIXSOCKET).isEmpty();
   }
 
-  /** Returns the socket's path, cleared of a socket that an earlier server left, but of no other file. */
+  /**
+   * Returns the socket's path, cleared of a socket that an earlier server left, but of no other
+   * file.
+   */
   static Path vacate(Config config) throws IOException {
     Path path = config.get(Settings.DIR).resolve(config.get(UNIXSOCKET));
     if (path.toString().getBytes(UTF_8).length > MAX_PATH_BYTES) {
@@ -61,9 +66,13 @@ public final class UnixSocket {
     if (!group.isEmpty()) {
       try {
         Files.getFileAttributeView(path, PosixFileAttributeView.class)
-            .setGroup(path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByGroupName(group));
+            .setGroup(
+                path.getFileSystem()
+                    .getUserPrincipalLookupService()
+                    .lookupPrincipalByGroupName(group));
       } catch (IOException e) {
-        throw new IOException("Could not give " + path + " to unixsocketgroup " + group + ": " + e, e);
+        throw new IOException(
+            "Could not give " + path + " to unixsocketgroup " + group + ": " + e, e);
       }
     }
     if (config.get(UNIXSOCKETPERM) != 0) {
@@ -77,7 +86,9 @@ public final class UnixSocket {
    */
   static @Nullable SocketAddress nameOf(@Nullable SocketAddress end, Channel channel) {
     SocketAddress listener = channel.parent().localAddress();
-    return listener instanceof InetSocketAddress ? end : UnixDomainSocketAddress.of(listener.toString());
+    return listener instanceof InetSocketAddress
+        ? end
+        : UnixDomainSocketAddress.of(listener.toString());
   }
 
   private static int parseMode(String word) {

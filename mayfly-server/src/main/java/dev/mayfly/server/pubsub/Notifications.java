@@ -9,7 +9,9 @@ import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Dispatcher;
 import dev.mayfly.server.core.Event;
 
-/** Publishes what happens to keys, under their locks, so that events come in the order of changes. */
+/**
+ * Publishes what happens to keys, under their locks, so that events come in the order of changes.
+ */
 final class Notifications implements ChangeListener {
   private final Core core;
   private final PubSub pubSub;
@@ -20,7 +22,10 @@ final class Notifications implements ChangeListener {
   }
 
   void followSettings() {
-    core.config().watch(Settings.NOTIFY_KEYSPACE_EVENTS, events -> core.changeListeners.set(this, events.has('K') || events.has('E')));
+    core.config()
+        .watch(
+            Settings.NOTIFY_KEYSPACE_EVENTS,
+            events -> core.changeListeners.set(this, events.has('K') || events.has('E')));
   }
 
   @Override
@@ -37,10 +42,16 @@ final class Notifications implements ChangeListener {
       return;
     }
     if (events.has('K')) {
-      pubSub.publish(Topic.CHANNEL, Slice.of("__keyspace@" + key.database() + "__:" + key.name()), Slice.of(event.name()));
+      pubSub.publish(
+          Topic.CHANNEL,
+          Slice.of("__keyspace@" + key.database() + "__:" + key.name()),
+          Slice.of(event.name()));
     }
     if (events.has('E')) {
-      pubSub.publish(Topic.CHANNEL, Slice.of("__keyevent@" + key.database() + "__:" + event.name()), key.name());
+      pubSub.publish(
+          Topic.CHANNEL,
+          Slice.of("__keyevent@" + key.database() + "__:" + event.name()),
+          key.name());
     }
   }
 }

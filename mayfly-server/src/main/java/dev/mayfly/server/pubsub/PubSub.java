@@ -16,8 +16,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who subscribes to what. Publishers share a lock that changes to subscriptions exclude, so no message
- * is sent to a client after it has been told that it is unsubscribed. Thread-safe.
+ * Who subscribes to what. Publishers share a lock that changes to subscriptions exclude, so no
+ * message is sent to a client after it has been told that it is unsubscribed. Thread-safe.
  */
 public final class PubSub {
   private final StampedLock lock = new StampedLock();
@@ -70,7 +70,9 @@ public final class PubSub {
   void unsubscribe(Topic topic, Slice name, Session session) {
     long stamp = lock.writeLock();
     try {
-      of(topic).computeIfPresent(name, (unused, all) -> all.remove(session) && all.isEmpty() ? null : all);
+      of(topic)
+          .computeIfPresent(
+              name, (unused, all) -> all.remove(session) && all.isEmpty() ? null : all);
       count(-1);
     } finally {
       lock.unlockWrite(stamp);
@@ -108,7 +110,12 @@ public final class PubSub {
     }
   }
 
-  private static int deliver(@Nullable Set<Session> sessions, Topic topic, @Nullable Slice pattern, Slice channel, Slice message) {
+  private static int deliver(
+      @Nullable Set<Session> sessions,
+      Topic topic,
+      @Nullable Slice pattern,
+      Slice channel,
+      Slice message) {
     if (sessions == null) {
       return 0;
     }
@@ -116,15 +123,18 @@ public final class PubSub {
     for (Session session : sessions) {
       int protocol = session.resp3 ? 1 : 0;
       if (frames[protocol] == null) {
-        frames[protocol] = RespWriter.encode(protocol == 1, frame -> {
-          frame.push(pattern == null ? 3 : 4);
-          frame.bulk(topic.prefix + "message");
-          if (pattern != null) {
-            frame.bulk(pattern);
-          }
-          frame.bulk(channel);
-          frame.bulk(message);
-        });
+        frames[protocol] =
+            RespWriter.encode(
+                protocol == 1,
+                frame -> {
+                  frame.push(pattern == null ? 3 : 4);
+                  frame.bulk(topic.prefix + "message");
+                  if (pattern != null) {
+                    frame.bulk(pattern);
+                  }
+                  frame.bulk(channel);
+                  frame.bulk(message);
+                });
       }
       session.send(frames[protocol]);
     }

@@ -40,41 +40,99 @@ public final class PubSubCommands {
     PubSub pubSub = installed.pubSub;
     installed.declare();
     new Notifications(core, pubSub).followSettings();
-    core.info().add("Clients", (call, fields) -> fields.put("pubsub_clients", core.sessions().all().stream().filter(session -> session.subscribed).count()));
-    core.info().add("Stats", (call, fields) -> {
-      fields.put("pubsub_channels", pubSub.nameCount(Topic.CHANNEL));
-      fields.put("pubsub_patterns", pubSub.nameCount(Topic.PATTERN));
-      fields.put("pubsubshard_channels", pubSub.nameCount(Topic.SHARD_CHANNEL));
-    });
+    core.info()
+        .add(
+            "Clients",
+            (call, fields) ->
+                fields.put(
+                    "pubsub_clients",
+                    core.sessions().all().stream().filter(session -> session.subscribed).count()));
+    core.info()
+        .add(
+            "Stats",
+            (call, fields) -> {
+              fields.put("pubsub_channels", pubSub.nameCount(Topic.CHANNEL));
+              fields.put("pubsub_patterns", pubSub.nameCount(Topic.PATTERN));
+              fields.put("pubsubshard_channels", pubSub.nameCount(Topic.SHARD_CHANNEL));
+            });
   }
 
   private void declare() {
     declareSubscribing(Topic.CHANNEL, "channel");
     declareSubscribing(Topic.PATTERN, "pattern");
-    declareSubscribing(Topic.SHARD_CHANNEL, "shardchannel").forEach(command -> command.keys(KeySpec.range(1, -1, 1, "not_key")));
-    declare("publish", 3, "channel message", "Sends a message.", call -> publish(call, Topic.CHANNEL))
-.alsoLocks(PubSubCommands::shardOfChannel).flags(FAST, MAY_REPLICATE);
-    declare("spublish", 3, "shardchannel message", "Sends a message on a shard channel.", call -> publish(call, Topic.SHARD_CHANNEL))
-.alsoLocks(PubSubCommands::shardOfChannel)
-        .flags(FAST, MAY_REPLICATE).key("not_key");
+    declareSubscribing(Topic.SHARD_CHANNEL, "shardchannel")
+        .forEach(command -> command.keys(KeySpec.range(1, -1, 1, "not_key")));
+    declare(
+            "publish",
+            3,
+            "channel message",
+            "Sends a message.",
+            call -> publish(call, Topic.CHANNEL))
+        .alsoLocks(PubSubCommands::shardOfChannel)
+        .flags(FAST, MAY_REPLICATE);
+    declare(
+            "spublish",
+            3,
+            "shardchannel message",
+            "Sends a message on a shard channel.",
+            call -> publish(call, Topic.SHARD_CHANNEL))
+        .alsoLocks(PubSubCommands::shardOfChannel)
+        .flags(FAST, MAY_REPLICATE)
+        .key("not_key");
     commands.container("pubsub", "Tells who subscribes to what.");
-    declare("pubsub|channels", -2, "[pattern]", "Lists the channels that have subscribers.", call -> list(call, Topic.CHANNEL));
-    declare("pubsub|shardchannels", -2, "[pattern]", "Lists the shard channels that have subscribers.", call -> list(call, Topic.SHARD_CHANNEL));
-    declare("pubsub|numsub", -2, "[channel ...]", "Counts the subscribers of channels.", call -> count(call, Topic.CHANNEL));
-    declare("pubsub|shardnumsub", -2, "[shardchannel ...]", "Counts the subscribers of shard channels.", call -> count(call, Topic.SHARD_CHANNEL));
-    declare("pubsub|numpat", 2, "", "Counts the patterns that have subscribers.", call -> call.reply().integer(pubSub.nameCount(Topic.PATTERN)));
+    declare(
+        "pubsub|channels",
+        -2,
+        "[pattern]",
+        "Lists the channels that have subscribers.",
+        call -> list(call, Topic.CHANNEL));
+    declare(
+        "pubsub|shardchannels",
+        -2,
+        "[pattern]",
+        "Lists the shard channels that have subscribers.",
+        call -> list(call, Topic.SHARD_CHANNEL));
+    declare(
+        "pubsub|numsub",
+        -2,
+        "[channel ...]",
+        "Counts the subscribers of channels.",
+        call -> count(call, Topic.CHANNEL));
+    declare(
+        "pubsub|shardnumsub",
+        -2,
+        "[shardchannel ...]",
+        "Counts the subscribers of shard channels.",
+        call -> count(call, Topic.SHARD_CHANNEL));
+    declare(
+        "pubsub|numpat",
+        2,
+        "",
+        "Counts the patterns that have subscribers.",
+        call -> call.reply().integer(pubSub.nameCount(Topic.PATTERN)));
   }
 
-  private Command declare(String name, int arity, String syntax, String summary, Command.Handler handler) {
+  private Command declare(
+      String name, int arity, String syntax, String summary, Command.Handler handler) {
     return commands.add(name, arity, syntax, summary, handler).flags(PUBSUB, LOADING, STALE);
   }
 
   private List<Command> declareSubscribing(Topic topic, String noun) {
     String more = "[" + noun + " ...]";
     return List.of(
-        declare(topic.prefix + "subscribe", -2, noun + " " + more, "Subscribes to each " + noun + ".", call -> subscribe(call, topic))
+        declare(
+                topic.prefix + "subscribe",
+                -2,
+                noun + " " + more,
+                "Subscribes to each " + noun + ".",
+                call -> subscribe(call, topic))
             .flags(NOSCRIPT, WHILE_SUBSCRIBED),
-        declare(topic.prefix + "unsubscribe", -1, more, "Unsubscribes from each " + noun + ", or from all.", call -> unsubscribe(call, topic))
+        declare(
+                topic.prefix + "unsubscribe",
+                -1,
+                more,
+                "Unsubscribes from each " + noun + ", or from all.",
+                call -> unsubscribe(call, topic))
             .flags(NOSCRIPT, WHILE_SUBSCRIBED));
   }
 
@@ -85,7 +143,8 @@ public final class PubSubCommands {
     Subscriptions subscriptions = subscriptionsOf(call.session());
     for (int index = 1; index < call.argc(); index++) {
       subscriptions.add(topic, call.arg(index));
-      Consumer<Reply> confirmation = confirmation(topic.prefix + "subscribe", call.arg(index), subscriptions.count(topic));
+      Consumer<Reply> confirmation =
+          confirmation(topic.prefix + "subscribe", call.arg(index), subscriptions.count(topic));
       // As a reply it is sure to come before the first message.
       confirm(call, confirmation, call.session().replies == Session.Replies.ON);
     }
@@ -93,7 +152,10 @@ public final class PubSubCommands {
 
   private void unsubscribe(Call call, Topic topic) {
     Subscriptions subscriptions = subscriptionsOf(call.session());
-    List<Slice> names = call.argc() == 1 ? subscriptions.names(topic) : IntStream.range(1, call.argc()).mapToObj(call::arg).toList();
+    List<Slice> names =
+        call.argc() == 1
+            ? subscriptions.names(topic)
+            : IntStream.range(1, call.argc()).mapToObj(call::arg).toList();
     String verb = topic.prefix + "unsubscribe";
     for (Slice name : names) {
       subscriptions.remove(topic, name);

@@ -71,7 +71,8 @@ final class StreamNode {
   }
 
   /** Passes on the entries that are not deleted. */
-  static void unpack(StreamState.Id firstId, Listpack node, BiConsumer<StreamState.Id, List<byte[]>> live)
+  static void unpack(
+      StreamState.Id firstId, Listpack node, BiConsumer<StreamState.Id, List<byte[]>> live)
       throws DamagedDataException {
     long count = node.requireNumber() + node.requireNumber();
     List<byte[]> fields = strings(node, node.requireNumber());

@@ -136,7 +136,8 @@ final class PrimaryLink {
     opened.connect(
         new InetSocketAddress(address.host(), address.port()),
         Math.clamp(timeout.toMillis(), 0, Integer.MAX_VALUE));
-    RespClient primary = new RespClient(core.service(Tls.class).towardsPrimary(opened, address.host()));
+    RespClient primary =
+        new RespClient(core.service(Tls.class).towardsPrimary(opened, address.host()));
     primary.setTimeout(timeout);
     Handshake handshake = new Handshake(primary);
     handshake.greet(

@@ -37,7 +37,8 @@ import org.slf4j.LoggerFactory;
  * event loop may do, so changes run one after another on a control thread.
  */
 public final class Replication {
-  static final String UNBLOCKED = "UNBLOCKED force unblock from blocking operation, instance state changed (master -> replica?)";
+  static final String UNBLOCKED =
+      "UNBLOCKED force unblock from blocking operation, instance state changed (master -> replica?)";
   private static final Logger LOG = LoggerFactory.getLogger(Replication.class);
 
   final Core core;

@@ -1,6 +1,5 @@
 package dev.mayfly.server.replication;
 
-import static dev.mayfly.server.config.Setting.of;
 import static dev.mayfly.server.config.Types.integer;
 import static dev.mayfly.server.config.Types.size;
 import static dev.mayfly.server.config.Types.text;
@@ -38,7 +37,8 @@ public final class ReplicationSettings {
           .alias("masterauth");
 
   public static final Setting<String> PRIMARYUSER =
-      Setting.of("primaryuser", text(), "", "The user that goes with `primaryauth`.").alias("masteruser");
+      Setting.of("primaryuser", text(), "", "The user that goes with `primaryauth`.")
+          .alias("masteruser");
 
   public static final Setting<Boolean> REPLICA_READ_ONLY =
       Setting.of("replica-read-only", yesOrNo(), true, "A replica refuses writes from clients.")
@@ -101,7 +101,8 @@ public final class ReplicationSettings {
           "Seconds of silence after which either side drops the link.");
 
   public static final Setting<Integer> REPL_PING_REPLICA_PERIOD =
-      Setting.of("repl-ping-replica-period", integer(1, MAX), 10, "Seconds between a primary's pings.")
+      Setting.of(
+              "repl-ping-replica-period", integer(1, MAX), 10, "Seconds between a primary's pings.")
           .alias("repl-ping-slave-period");
 
   public static final Setting<Integer> MIN_REPLICAS_TO_WRITE =

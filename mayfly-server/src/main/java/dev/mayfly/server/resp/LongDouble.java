@@ -6,8 +6,8 @@ import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The 80-bit floating point in which Valkey adds for INCRBYFLOAT: {@code mantissa * 2^exponent} with
- * 64 bits of mantissa. Doubles would store other digits, 0.30000000000000004 for one.
+ * The 80-bit floating point in which Valkey adds for INCRBYFLOAT: {@code mantissa * 2^exponent}
+ * with 64 bits of mantissa. Doubles would store other digits, 0.30000000000000004 for one.
  */
 public final class LongDouble {
   private static final int MANTISSA_BITS = 64;
@@ -42,7 +42,8 @@ public final class LongDouble {
     if (Doubles.INFINITE.matcher(text).matches()) {
       return INFINITY;
     }
-    double number = Doubles.HEXADECIMAL.matcher(text).matches() ? Doubles.parseHexadecimal(text) : Double.NaN;
+    double number =
+        Doubles.HEXADECIMAL.matcher(text).matches() ? Doubles.parseHexadecimal(text) : Double.NaN;
     return Double.isNaN(number) ? null : of(new BigDecimal(number));
   }
 
@@ -55,14 +56,17 @@ public final class LongDouble {
       return INFINITY;
     }
     int low = Math.min(exponent, other.exponent);
-    return rounded(mantissa.shiftLeft(exponent - low).add(other.mantissa.shiftLeft(other.exponent - low)), low);
+    return rounded(
+        mantissa.shiftLeft(exponent - low).add(other.mantissa.shiftLeft(other.exponent - low)),
+        low);
   }
 
   /** Up to 17 decimals, without an exponent or trailing zeros. */
   @Override
   public String toString() {
     BigInteger scaled = mantissa.multiply(PRINTED_SCALE);
-    String digits = (exponent >= 0 ? scaled.shiftLeft(exponent) : dropBits(scaled, -exponent)).abs().toString();
+    String digits =
+        (exponent >= 0 ? scaled.shiftLeft(exponent) : dropBits(scaled, -exponent)).abs().toString();
     String padded = "0".repeat(Math.max(0, PRINTED_DECIMALS + 1 - digits.length())) + digits;
     int point = padded.length() - PRINTED_DECIMALS;
     int end = padded.length();
@@ -70,7 +74,9 @@ public final class LongDouble {
       end--;
     }
     String sign = mantissa.signum() < 0 && !digits.equals("0") ? "-" : "";
-    return sign + padded.substring(0, point) + (end > point ? "." + padded.substring(point, end) : "");
+    return sign
+        + padded.substring(0, point)
+        + (end > point ? "." + padded.substring(point, end) : "");
   }
 
   private static @Nullable LongDouble of(BigDecimal decimal) {
@@ -102,7 +108,8 @@ public final class LongDouble {
   /** Divides by 2^bits, to the nearest and on a tie to the even. */
   private static BigInteger dropBits(BigInteger value, int bits) {
     BigInteger floor = value.shiftRight(bits);
-    boolean up = value.testBit(bits - 1) && (value.getLowestSetBit() < bits - 1 || floor.testBit(0));
+    boolean up =
+        value.testBit(bits - 1) && (value.getLowestSetBit() < bits - 1 || floor.testBit(0));
     return up ? floor.add(BigInteger.ONE) : floor;
   }
 

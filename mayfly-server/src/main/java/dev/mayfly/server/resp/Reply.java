@@ -5,8 +5,8 @@ import dev.mayfly.engine.bytes.Slice;
 
 /**
  * Where a handler puts its answer: a socket's buffer, or a script's values. Handlers speak RESP3's
- * types, and the implementation lowers them for RESP2. A string stands for bytes, one for each char,
- * as {@link Slice#toString} gives them.
+ * types, and the implementation lowers them for RESP2. A string stands for bytes, one for each
+ * char, as {@link Slice#toString} gives them.
  */
 public abstract class Reply {
   public enum Shape {

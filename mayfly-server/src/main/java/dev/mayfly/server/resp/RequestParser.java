@@ -56,7 +56,8 @@ public final class RequestParser {
       return parseInline(buffer, start, end, args);
     }
     if (neededBytes != 0) {
-      if (wordsLeft > 0 && readWords(buffer, start, start + soundBytes, end, wordsLeft, null) == INCOMPLETE) {
+      if (wordsLeft > 0
+          && readWords(buffer, start, start + soundBytes, end, wordsLeft, null) == INCOMPLETE) {
         return INCOMPLETE;
       }
       rewind();
@@ -75,7 +76,8 @@ public final class RequestParser {
     return readWords(buffer, start, at, end, (int) Math.max(0, number), args);
   }
 
-  private int readWords(byte[] buffer, int start, int from, int end, int count, @Nullable Args args) {
+  private int readWords(
+      byte[] buffer, int start, int from, int end, int count, @Nullable Args args) {
     int at = from;
     for (int left = count; left > 0; left--) {
       int content = readNumber(buffer, at, end);
@@ -83,7 +85,10 @@ public final class RequestParser {
         return unfinished(at - start, left, end - start + 1L);
       }
       long length = number;
-      if (buffer[at] != '$' || length < 0 || length > maxBulkBytes || (!authenticated && length > MAX_UNAUTHENTICATED_BYTES)) {
+      if (buffer[at] != '$'
+          || length < 0
+          || length > maxBulkBytes
+          || (!authenticated && length > MAX_UNAUTHENTICATED_BYTES)) {
         throw badWord(buffer[at], length);
       }
       if (length + 2 > end - content) {
@@ -101,7 +106,8 @@ public final class RequestParser {
     if (mark != '$') {
       return new ProtocolException("expected '$', got '" + (char) (mark & 0xFF) + "'");
     }
-    return new ProtocolException((length < 0 || length > maxBulkBytes ? "invalid" : "unauthenticated") + " bulk length");
+    return new ProtocolException(
+        (length < 0 || length > maxBulkBytes ? "invalid" : "unauthenticated") + " bulk length");
   }
 
   private int unfinished(int soundBytes, int wordsLeft, long neededBytes) {
@@ -130,7 +136,13 @@ public final class RequestParser {
   }
 
   private int readAnyNumber(byte[] buffer, int mark, int end) {
-    int lineEnd = find('\r', buffer, mark, end, mark < end && buffer[mark] == '*' ? "mbulk count string" : "bulk count string");
+    int lineEnd =
+        find(
+            '\r',
+            buffer,
+            mark,
+            end,
+            mark < end && buffer[mark] == '*' ? "mbulk count string" : "bulk count string");
     if (lineEnd + 1 >= end) {
       return INCOMPLETE;
     }

@@ -134,7 +134,9 @@ public class RespWriter extends Reply {
   @Override
   public final void aggregate(Shape shape, long count) {
     if (isResp3()) {
-      line(shape == Shape.ARRAY ? '*' : shape == Shape.MAP ? '%' : shape == Shape.SET ? '~' : '>', count);
+      line(
+          shape == Shape.ARRAY ? '*' : shape == Shape.MAP ? '%' : shape == Shape.SET ? '~' : '>',
+          count);
     } else {
       line('*', shape == Shape.MAP ? 2 * count : count);
     }
@@ -163,7 +165,12 @@ public class RespWriter extends Reply {
 
   /** Makes room for some more bytes: for {@code wanted}, or at the least for a few lines. */
   protected void makeRoom(int wanted) {
-    buffer = Arrays.copyOf(buffer, (int) Math.min(Math.max(2L * buffer.length, length + 64L + wanted), Integer.MAX_VALUE - 8));
+    buffer =
+        Arrays.copyOf(
+            buffer,
+            (int)
+                Math.min(
+                    Math.max(2L * buffer.length, length + 64L + wanted), Integer.MAX_VALUE - 8));
   }
 
   /** Inserts a header among the bytes that {@link #makeRoom} has passed on. */

@@ -68,7 +68,9 @@ final class Enforcer implements Lifetimes {
     if (intent.isCounted() && dispatcher.tally().isShown()) {
       entry.counts().add(key.exists() ? Count.HITS : Count.MISSES, key);
     }
-    if (intent == Intent.WRITE || intent == Intent.READ_WRITE || (intent == Intent.READ && entry.rule().sliding())) {
+    if (intent == Intent.WRITE
+        || intent == Intent.READ_WRITE
+        || (intent == Intent.READ && entry.rule().sliding())) {
       visit(handle, entry, key, usesValue(intent));
     }
   }
@@ -153,7 +155,11 @@ final class Enforcer implements Lifetimes {
         spare.add(visit);
       }
       if (slidesReads || visit.isWritten()) {
-        settle(visit, visit == current ? visit.key : accessor.open(reopened, visit.database, visit.name, Intent.INSPECT));
+        settle(
+            visit,
+            visit == current
+                ? visit.key
+                : accessor.open(reopened, visit.database, visit.name, Intent.INSPECT));
       }
       current = null;
     }
@@ -175,7 +181,12 @@ final class Enforcer implements Lifetimes {
         dispatcher.countSilentChange();
       }
       if (dispatcher.logs()) {
-        dispatcher.effects().begin(visit.database).add("PEXPIREAT").add(visit.name).add(deadlineMillis);
+        dispatcher
+            .effects()
+            .begin(visit.database)
+            .add("PEXPIREAT")
+            .add(visit.name)
+            .add(deadlineMillis);
       }
     }
   }

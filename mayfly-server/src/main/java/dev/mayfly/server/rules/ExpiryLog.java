@@ -75,9 +75,16 @@ final class ExpiryLog {
   void note(Key key, boolean expired, Slice streamName) {
     List<Slice> words =
         new ArrayList<>(
-            List.of(KEY, key.name().copy(), REASON, expired ? EXPIRED : EVICTED, DEADLINE,
+            List.of(
+                KEY,
+                key.name().copy(),
+                REASON,
+                expired ? EXPIRED : EVICTED,
+                DEADLINE,
                 Slice.of(Long.toString(deadlineOf(key, expired)))));
-    if (expired && key.kind() == Kind.STRING && key.bytes().length() <= config.get(RuleSettings.EXPIRELOG_MAX_VALUE)) {
+    if (expired
+        && key.kind() == Kind.STRING
+        && key.bytes().length() <= config.get(RuleSettings.EXPIRELOG_MAX_VALUE)) {
       words.add(VALUE);
       words.add(Slice.of(key.bytes().toArray()));
     }
@@ -110,19 +117,25 @@ final class ExpiryLog {
 
   /** The locks were chosen before the rule was set, as for a transaction that was being queued. */
   private void addLater(Notice notice) {
-    dispatcher.core().timers().soon(by -> {
-      if (by.accessor().tryLock(accessor.store().shardBit(notice.stream), by.core().clock().millis())) {
-        by.local(Rules.EXPIRY_LOG).enqueue(notice);
-        by.unlock();
-      } else {
-        addLater(notice);
-      }
-    });
+    dispatcher
+        .core()
+        .timers()
+        .soon(
+            by -> {
+              if (by.accessor()
+                  .tryLock(accessor.store().shardBit(notice.stream), by.core().clock().millis())) {
+                by.local(Rules.EXPIRY_LOG).enqueue(notice);
+                by.unlock();
+              } else {
+                addLater(notice);
+              }
+            });
   }
 
   private void add(Notice notice) {
     Key key = accessor.open(streamKey, notice.database, notice.stream, Intent.WRITE);
-    if ((key.exists() && key.kind() != Kind.STREAM) || !stream.open(key).nextId(accessor.nowMillis(), id)) {
+    if ((key.exists() && key.kind() != Kind.STREAM)
+        || !stream.open(key).nextId(accessor.nowMillis(), id)) {
       dropped.increment();
       return;
     }
@@ -151,6 +164,8 @@ final class ExpiryLog {
     if (set != 0) {
       return set;
     }
-    return memory == 0 ? DEFAULT_MAX_BYTES : Math.min(DEFAULT_MAX_BYTES, memory / DEFAULT_SHARES_OF_MEMORY);
+    return memory == 0
+        ? DEFAULT_MAX_BYTES
+        : Math.min(DEFAULT_MAX_BYTES, memory / DEFAULT_SHARES_OF_MEMORY);
   }
 }

@@ -35,7 +35,8 @@ final class PrefixTree<T> {
     Node<T> adopt(byte next, Node<T> child) {
       int oldFirst = children.length == 0 ? next : firstByte;
       firstByte = Math.min(oldFirst, next);
-      @Nullable Node<T>[] wider = newArray(Math.max(oldFirst + children.length, next + 1) - firstByte);
+      @Nullable Node<T>[] wider =
+          newArray(Math.max(oldFirst + children.length, next + 1) - firstByte);
       System.arraycopy(children, 0, wider, oldFirst - firstByte, children.length);
       wider[next - firstByte] = child;
       children = wider;

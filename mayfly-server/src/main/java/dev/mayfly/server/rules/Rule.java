@@ -36,11 +36,15 @@ public record Rule(
     long most = jitterMillis + (long) (jitterShare * (double) (deadlineMillis - nowMillis));
     long latest = maxTtlMillis == 0 ? Long.MAX_VALUE - 1 : nowMillis + maxTtlMillis;
     long room = Math.min(most, latest - deadlineMillis);
-    return room <= 0 ? deadlineMillis : deadlineMillis + ThreadLocalRandom.current().nextLong(room + 1);
+    return room <= 0
+        ? deadlineMillis
+        : deadlineMillis + ThreadLocalRandom.current().nextLong(room + 1);
   }
 
   /** No deadline is later than any, so a slide leaves that alone. */
   long slid(long deadlineMillis, long nowMillis) {
-    return deadlineMillis == NO_DEADLINE ? NO_DEADLINE : Math.max(deadlineMillis, nowMillis + ttlMillis);
+    return deadlineMillis == NO_DEADLINE
+        ? NO_DEADLINE
+        : Math.max(deadlineMillis, nowMillis + ttlMillis);
   }
 }

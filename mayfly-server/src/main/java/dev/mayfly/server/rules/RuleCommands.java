@@ -28,17 +28,40 @@ final class RuleCommands {
   static void install(Core core, Rules rules) {
     Declarer server = core.commands().group(Group.SERVER);
     server.container("rule", "Manages lifetime rules.");
-    server.add("rule|set", -4,
+    server
+        .add(
+            "rule|set",
+            -4,
             "prefix [TTL duration] [MAXTTL duration] [JITTER amount] [SLIDING] [KEEPTTL] [NOEVICT] [EXPIRELOG stream]",
-            "Sets the rule for the keys under a prefix, replacing any that it had.", RuleCommands::set)
+            "Sets the rule for the keys under a prefix, replacing any that it had.",
+            RuleCommands::set)
         .flags(ADMIN, NOSCRIPT, LOADING, STALE);
-    server.add("rule|del", 3, "prefix", "Removes a rule. Keys keep their deadlines.", RuleCommands::delete)
+    server
+        .add(
+            "rule|del",
+            3,
+            "prefix",
+            "Removes a rule. Keys keep their deadlines.",
+            RuleCommands::delete)
         .flags(ADMIN, NOSCRIPT, LOADING, STALE);
-    server.add("rule|list", 2, "", "Returns the rules.", call -> list(call.reply(), rules.book()))
+    server
+        .add("rule|list", 2, "", "Returns the rules.", call -> list(call.reply(), rules.book()))
         .flags(LOADING, STALE);
-    server.add("rule|match", 3, "key", "Returns the rule that applies to a key's name, if any.", call -> match(call, rules.book()))
+    server
+        .add(
+            "rule|match",
+            3,
+            "key",
+            "Returns the rule that applies to a key's name, if any.",
+            call -> match(call, rules.book()))
         .flags(LOADING, STALE);
-    server.add("rule|stats", 2, "", "Returns the counts of each rule.", call -> stats(call.reply(), rules.book()))
+    server
+        .add(
+            "rule|stats",
+            2,
+            "",
+            "Returns the counts of each rule.",
+            call -> stats(call.reply(), rules.book()))
         .flags(LOADING, STALE);
   }
 
@@ -46,7 +69,10 @@ final class RuleCommands {
     Config config = call.core().config();
     try {
       Rule rule =
-          RuleParser.parse(IntStream.range(2, call.argc()).mapToObj(at -> Directive.decode(call.arg(at).toArray())).toList());
+          RuleParser.parse(
+              IntStream.range(2, call.argc())
+                  .mapToObj(at -> Directive.decode(call.arg(at).toArray()))
+                  .toList());
       synchronized (config) {
         config.set(RuleSettings.RULE, RuleList.with(config.get(RuleSettings.RULE), rule));
       }
@@ -61,7 +87,10 @@ final class RuleCommands {
     byte[] prefix = call.arg(2).toArray();
     synchronized (config) {
       List<Rule> all = config.get(RuleSettings.RULE);
-      List<Rule> others = all.stream().filter(rule -> !Arrays.equals(rule.prefix().getBytes(UTF_8), prefix)).toList();
+      List<Rule> others =
+          all.stream()
+              .filter(rule -> !Arrays.equals(rule.prefix().getBytes(UTF_8), prefix))
+              .toList();
       config.set(RuleSettings.RULE, others);
       call.reply().integer(all.size() - others.size());
     }

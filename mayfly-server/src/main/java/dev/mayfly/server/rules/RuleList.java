@@ -70,7 +70,9 @@ final class RuleList implements Type<List<Rule>> {
 
   @Override
   public String format(List<Rule> rules) {
-    return rules.stream().map(rule -> directives.format(List.of(rule))).collect(joining(" " + SEPARATOR + " "));
+    return rules.stream()
+        .map(rule -> directives.format(List.of(rule)))
+        .collect(joining(" " + SEPARATOR + " "));
   }
 
   @Override

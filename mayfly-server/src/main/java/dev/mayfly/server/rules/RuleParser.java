@@ -21,7 +21,8 @@ final class RuleParser {
   private static final int MAX_DAYS = 36_500;
   private static final Set<String> WITH_VALUE = Set.of("ttl", "maxttl", "jitter", "expirelog");
   private static final Set<String> SWITCHES = Set.of("sliding", "keepttl", "noevict");
-  private static final String OPTIONS = "ttl, maxttl, jitter, sliding, keepttl, noevict and expirelog";
+  private static final String OPTIONS =
+      "ttl, maxttl, jitter, sliding, keepttl, noevict and expirelog";
   private static final Pattern DURATION = Pattern.compile("(\\d{1,18})(ms|s|m|h|d|)");
   private static final Pattern PERCENTAGE = Pattern.compile("(\\d{1,3}(\\.\\d{1,6})?)%");
 
@@ -61,9 +62,11 @@ final class RuleParser {
       }
       value = checkLength("the value of " + option, rest.next());
     } else if (!SWITCHES.contains(option)) {
-      throw new ConfigException("unknown option " + Words.quoteIfNeeded(word) + ": a rule takes " + OPTIONS);
+      throw new ConfigException(
+          "unknown option " + Words.quoteIfNeeded(word) + ": a rule takes " + OPTIONS);
     }
-    if (given.put(option, option.equals("expirelog") ? value : value.toLowerCase(Locale.ROOT)) != null) {
+    if (given.put(option, option.equals("expirelog") ? value : value.toLowerCase(Locale.ROOT))
+        != null) {
       throw new ConfigException(option + " is given twice");
     }
   }
@@ -72,7 +75,8 @@ final class RuleParser {
     long ttlMillis = lifetime("ttl");
     long maxTtlMillis = lifetime("maxttl");
     if (maxTtlMillis != 0 && ttlMillis > maxTtlMillis) {
-      throw new ConfigException("ttl " + given.get("ttl") + " is longer than maxttl " + given.get("maxttl"));
+      throw new ConfigException(
+          "ttl " + given.get("ttl") + " is longer than maxttl " + given.get("maxttl"));
     }
     if (given.containsKey("sliding") && ttlMillis == 0) {
       throw new ConfigException("sliding needs a ttl to slide by");
@@ -94,7 +98,8 @@ final class RuleParser {
 
   private List<String> words() {
     List<String> words = new ArrayList<>();
-    given.forEach((option, value) -> words.addAll(List.of(option, value).subList(0, wordsOf(option))));
+    given.forEach(
+        (option, value) -> words.addAll(List.of(option, value).subList(0, wordsOf(option))));
     return List.copyOf(words);
   }
 
@@ -111,7 +116,9 @@ final class RuleParser {
     Matcher duration = DURATION.matcher(text);
     if (!duration.matches()) {
       throw new ConfigException(
-          option + " needs a duration such as 500ms, 30s, 5m, 2h or 7d, not " + Words.quoteIfNeeded(text));
+          option
+              + " needs a duration such as 500ms, 30s, 5m, 2h or 7d, not "
+              + Words.quoteIfNeeded(text));
     }
     TimeUnit unit =
         switch (duration.group(2)) {
@@ -131,7 +138,8 @@ final class RuleParser {
   private static double share(String text) {
     Matcher percentage = PERCENTAGE.matcher(text);
     if (!percentage.matches() || Double.parseDouble(percentage.group(1)) > 100) {
-      throw new ConfigException("jitter needs a percentage from 0% to 100%, not " + Words.quoteIfNeeded(text));
+      throw new ConfigException(
+          "jitter needs a percentage from 0% to 100%, not " + Words.quoteIfNeeded(text));
     }
     return Double.parseDouble(percentage.group(1)) / 100;
   }

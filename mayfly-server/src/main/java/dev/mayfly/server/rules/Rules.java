@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Puts the {@code rule} setting into force. While there is no rule, it has no hook anywhere. */
 public final class Rules implements Lifetimes.Source, ChangeListener {
   private static final Local<Enforcer> ENFORCER =
-      new Local<>(dispatcher -> new Enforcer(dispatcher, dispatcher.core().service(Rules.class).book));
+      new Local<>(
+          dispatcher -> new Enforcer(dispatcher, dispatcher.core().service(Rules.class).book));
   static final Local<ExpiryLog> EXPIRY_LOG = new Local<>(ExpiryLog::new);
 
   private final Core core;
@@ -37,7 +38,9 @@ public final class Rules implements Lifetimes.Source, ChangeListener {
   /** A log or a primary has had its own rules applied, and says what came of them. */
   @Override
   public @Nullable Lifetimes of(Call call) {
-    return call.session().replaying || core.isReplica() ? null : call.local(ENFORCER).begin(call, book);
+    return call.session().replaying || core.isReplica()
+        ? null
+        : call.local(ENFORCER).begin(call, book);
   }
 
   @Override

@@ -69,7 +69,9 @@ final class Visit {
     long deadlineMillis = key.deadlineMillis();
     // A write in place leaves the deadline as it was, and a STORE command leaves none.
     slides = rule.sliding() && mayBeInPlace && deadlineMillis == deadlineAtOpen;
-    return slides || deadlineMillis == NO_DEADLINE || rule.isTooFar(deadlineMillis, key.accessor().nowMillis());
+    return slides
+        || deadlineMillis == NO_DEADLINE
+        || rule.isTooFar(deadlineMillis, key.accessor().nowMillis());
   }
 
   long decideForValue(long askedMillis, boolean relative) {
@@ -92,7 +94,8 @@ final class Visit {
       return supply(current);
     }
     long nowMillis = current.accessor().nowMillis();
-    return limit(current, slides ? entry.rule().slid(deadlineMillis, nowMillis) : deadlineMillis, false);
+    return limit(
+        current, slides ? entry.rule().slid(deadlineMillis, nowMillis) : deadlineMillis, false);
   }
 
   /** The deadline for a write that would leave none. */

@@ -179,7 +179,8 @@ public final class SnapshotLoader {
       }
       Protections protections = core.store().protections();
       return protections != null
-          && protections.shardsToRemove(nameView.set(name.array(), name.offset(), name.length())) != 0;
+          && protections.shardsToRemove(nameView.set(name.array(), name.offset(), name.length()))
+              != 0;
     }
   }
 }

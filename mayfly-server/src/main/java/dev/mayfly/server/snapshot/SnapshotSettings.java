@@ -1,6 +1,5 @@
 package dev.mayfly.server.snapshot;
 
-import static dev.mayfly.server.config.Setting.of;
 import static dev.mayfly.server.config.Types.yesOrNo;
 
 import dev.mayfly.server.config.ConfigException;
@@ -14,7 +13,8 @@ public final class SnapshotSettings {
       Setting.of("dbfilename", fileName(), "dump.rdb", "The snapshot's name in `dir`.").protect();
 
   public static final Setting<Boolean> RDBCOMPRESSION =
-      Setting.of("rdbcompression", yesOrNo(), true, "Compress strings in snapshots and DUMP payloads.");
+      Setting.of(
+          "rdbcompression", yesOrNo(), true, "Compress strings in snapshots and DUMP payloads.");
 
   public static final Setting<Boolean> STOP_WRITES_ON_BGSAVE_ERROR =
       Setting.of(

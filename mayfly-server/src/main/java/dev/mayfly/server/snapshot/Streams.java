@@ -55,7 +55,9 @@ final class Streams {
     for (StreamState.Group saved : state.groups()) {
       StreamId position = id(saved.lastDeliveredId());
       long entriesRead =
-          saved.entriesRead() == StreamState.NOT_RECORDED ? stream.entriesUpTo(position, stream.firstId()) : saved.entriesRead();
+          saved.entriesRead() == StreamState.NOT_RECORDED
+              ? stream.entriesUpTo(position, stream.firstId())
+              : saved.entriesRead();
       Group group = stream.addGroup(Slice.of(saved.name()), position, entriesRead);
       for (Consumer consumer : saved.consumers()) {
         int owner = group.consumers().add(Slice.of(consumer.name()), consumer.seenMillis());

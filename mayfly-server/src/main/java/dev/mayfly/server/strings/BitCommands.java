@@ -37,7 +37,9 @@ public final class BitCommands {
       long units = inBits ? bytes * 8L : bytes;
       long first = Math.max(0, start < 0 ? units + start : start);
       long last = Math.min(units - 1, Math.max(0, end < 0 ? units + end : end));
-      return first > last ? new Range(0, -1) : inBits ? new Range(first, last) : new Range(first * 8, last * 8 + 7);
+      return first > last
+          ? new Range(0, -1)
+          : inBits ? new Range(first, last) : new Range(first * 8, last * 8 + 7);
     }
   }
 
@@ -45,26 +47,66 @@ public final class BitCommands {
 
   public static void install(Core core) {
     Declarer bits = core.commands().group(Group.BITMAP);
-    bits.add("getbit", 3, "key offset", "Returns one bit.", BitCommands::getBit).flags(READONLY, FAST).key("RO access");
-    bits.add("setbit", 4, "key offset 0|1", "Sets one bit and returns its old value.", BitCommands::setBit)
-        .flags(WRITE, DENYOOM, BRIEF).key("RW access update");
-    bits.add("bitcount", -2, "key [start [end [BYTE | BIT]]]", "Counts the bits that are set.", BitCommands::count).flags(READONLY).key("RO access");
-    bits.add("bitpos", -3, "key 0|1 [start [end [BYTE | BIT]]]", "Finds the first bit that is clear, or set.", BitCommands::position)
-        .flags(READONLY).key("RO access");
-    bits.add("bitop", -4, "AND|OR|XOR|NOT destination key [key ...]", "Combines strings bit by bit.", BitCommands::combine)
-        .flags(WRITE, DENYOOM).keys(KeySpec.at(2, "OW update"), KeySpec.range(3, -1, 1, "RO access"));
-    bits.add("bitfield", -2, "key [GET type offset | SET type offset value | INCRBY type offset increment | OVERFLOW WRAP|SAT|FAIL] ...",
-            "Reads and changes integers of any width.", call -> BitFields.run(call, true))
-        .flags(WRITE, DENYOOM).key("RW access update variable_flags");
-    bits.add("bitfield_ro", -2, "key [GET type offset ...]", "Reads integers of any width.", call -> BitFields.run(call, false))
-        .flags(READONLY, FAST).key("RO access");
+    bits.add("getbit", 3, "key offset", "Returns one bit.", BitCommands::getBit)
+        .flags(READONLY, FAST)
+        .key("RO access");
+    bits.add(
+            "setbit",
+            4,
+            "key offset 0|1",
+            "Sets one bit and returns its old value.",
+            BitCommands::setBit)
+        .flags(WRITE, DENYOOM, BRIEF)
+        .key("RW access update");
+    bits.add(
+            "bitcount",
+            -2,
+            "key [start [end [BYTE | BIT]]]",
+            "Counts the bits that are set.",
+            BitCommands::count)
+        .flags(READONLY)
+        .key("RO access");
+    bits.add(
+            "bitpos",
+            -3,
+            "key 0|1 [start [end [BYTE | BIT]]]",
+            "Finds the first bit that is clear, or set.",
+            BitCommands::position)
+        .flags(READONLY)
+        .key("RO access");
+    bits.add(
+            "bitop",
+            -4,
+            "AND|OR|XOR|NOT destination key [key ...]",
+            "Combines strings bit by bit.",
+            BitCommands::combine)
+        .flags(WRITE, DENYOOM)
+        .keys(KeySpec.at(2, "OW update"), KeySpec.range(3, -1, 1, "RO access"));
+    bits.add(
+            "bitfield",
+            -2,
+            "key [GET type offset | SET type offset value | INCRBY type offset increment | OVERFLOW WRAP|SAT|FAIL] ...",
+            "Reads and changes integers of any width.",
+            call -> BitFields.run(call, true))
+        .flags(WRITE, DENYOOM)
+        .key("RW access update variable_flags");
+    bits.add(
+            "bitfield_ro",
+            -2,
+            "key [GET type offset ...]",
+            "Reads integers of any width.",
+            call -> BitFields.run(call, false))
+        .flags(READONLY, FAST)
+        .key("RO access");
   }
 
   /** Reads an offset in bits; with a width, {@code #n} stands for the nth field of that width. */
   static long offsetArg(Call call, int index, int width) {
     Slice text = call.arg(index);
     boolean inFields = width > 0 && text.length() > 1 && text.byteAt(0) == '#';
-    long number = Decimal.parse(inFields ? new Slice().set(text.array(), text.offset() + 1, text.length() - 1) : text);
+    long number =
+        Decimal.parse(
+            inFields ? new Slice().set(text.array(), text.offset() + 1, text.length() - 1) : text);
     int unit = inFields ? width : 1;
     if (number < 0 || number > (StringCommands.maxLength(call) * 8 - 1) / unit) {
       throw CommandError.of("bit offset is not an integer or out of range");
@@ -110,7 +152,8 @@ public final class BitCommands {
     Key key = call.read(1, Kind.STRING);
     Range range = Range.of(start, end, inBits, Strings.length(key));
     boolean empty = range.first > range.last || (start < 0 && end < 0 && start > end);
-    call.reply().integer(empty ? 0 : call.local(BITMAPS).count(key.bytes(), range.first, range.last));
+    call.reply()
+        .integer(empty ? 0 : call.local(BITMAPS).count(key.bytes(), range.first, range.last));
   }
 
   private static void position(Call call) {
@@ -144,7 +187,9 @@ public final class BitCommands {
     List<Bytes> sources = new ArrayList<>();
     int length = 0;
     for (int index = 3; index < call.argc(); index++) {
-      Key source = Call.require(call.open(index - 2, call.database(), call.arg(index), Intent.READ), Kind.STRING);
+      Key source =
+          Call.require(
+              call.open(index - 2, call.database(), call.arg(index), Intent.READ), Kind.STRING);
       sources.add(source.exists() ? source.bytes() : Slice.of(""));
       length = Math.max(length, Strings.length(source));
     }

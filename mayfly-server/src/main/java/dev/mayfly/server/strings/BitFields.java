@@ -1,5 +1,4 @@
 package dev.mayfly.server.strings;
-import dev.mayfly.server.core.Event;
 
 import dev.mayfly.engine.Key;
 import dev.mayfly.engine.bytes.Decimal;
@@ -8,6 +7,7 @@ import dev.mayfly.engine.record.Kind;
 import dev.mayfly.engine.string.Bitmaps;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
+import dev.mayfly.server.core.Event;
 import dev.mayfly.server.resp.Reply;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +47,9 @@ final class BitFields {
     int excess(long old) {
       if (verb == Verb.SET) {
         // To an unsigned field, a negative number is a very large one.
-        return operand > field.max() || (!field.signed && operand < 0) ? 1 : operand < field.min() ? -1 : 0;
+        return operand > field.max() || (!field.signed && operand < 0)
+            ? 1
+            : operand < field.min() ? -1 : 0;
       }
       long sum = old + operand;
       boolean wrapped = ((old ^ sum) & (operand ^ sum)) < 0;
@@ -61,7 +63,10 @@ final class BitFields {
     List<Step> steps = parse(call);
     long lastWritten = -1;
     for (Step step : steps) {
-      lastWritten = step.verb == Verb.GET ? lastWritten : Math.max(lastWritten, step.offset + step.field.width - 1);
+      lastWritten =
+          step.verb == Verb.GET
+              ? lastWritten
+              : Math.max(lastWritten, step.offset + step.field.width - 1);
     }
     boolean writes = lastWritten >= 0;
     if (writes && !mayWrite) {
@@ -118,7 +123,8 @@ final class BitFields {
       }
       Field field = field(call.arg(index + 1));
       long offset = BitCommands.offsetArg(call, index + 2, field.width);
-      steps.add(new Step(verb, field, offset, verb == Verb.GET ? 0 : call.longArg(index + 3), overflow));
+      steps.add(
+          new Step(verb, field, offset, verb == Verb.GET ? 0 : call.longArg(index + 3), overflow));
       index += words;
     }
     return steps;
@@ -135,9 +141,13 @@ final class BitFields {
 
   private static Field field(Slice type) {
     int letter = type.length() < 2 ? 0 : type.byteAt(0);
-    long width = letter == 0 ? 0 : Decimal.parse(new Slice().set(type.array(), type.offset() + 1, type.length() - 1));
+    long width =
+        letter == 0
+            ? 0
+            : Decimal.parse(new Slice().set(type.array(), type.offset() + 1, type.length() - 1));
     if (width < 1 || width > (letter == 'i' ? Long.SIZE : letter == 'u' ? Long.SIZE - 1 : 0)) {
-      throw CommandError.of("Invalid bitfield type. Use something like i16 u8. Note that u64 is not supported but i64 is.");
+      throw CommandError.of(
+          "Invalid bitfield type. Use something like i16 u8. Note that u64 is not supported but i64 is.");
     }
     return new Field(letter == 'i', (int) width);
   }

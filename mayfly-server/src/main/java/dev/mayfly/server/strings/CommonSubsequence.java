@@ -34,8 +34,10 @@ final class CommonSubsequence {
 
   void reply() {
     readOptions();
-    if ((first.length + 1L) * (second.length + 1L) * Integer.BYTES > StringCommands.maxLength(call)) {
-      throw CommandError.of("Insufficient memory, transient memory for LCS exceeds proto-max-bulk-len");
+    if ((first.length + 1L) * (second.length + 1L) * Integer.BYTES
+        > StringCommands.maxLength(call)) {
+      throw CommandError.of(
+          "Insufficient memory, transient memory for LCS exceeds proto-max-bulk-len");
     }
     int length = fillTable();
     if (lengthOnly) {

@@ -32,9 +32,16 @@ public final class CounterCommands {
     Declarer strings = core.commands().group(Group.STRING);
     declare(strings, "incr", "", "Adds 1 to an integer.", call -> add(call, 1));
     declare(strings, "decr", "", "Subtracts 1 from an integer.", call -> add(call, -1));
-    declare(strings, "incrby", " increment", "Adds to an integer.", call -> add(call, call.longArg(2)));
-    declare(strings, "decrby", " decrement", "Subtracts from an integer.", CounterCommands::subtract);
-    declare(strings, "incrbyfloat", " increment", "Adds to a floating-point number.", CounterCommands::addFloat);
+    declare(
+        strings, "incrby", " increment", "Adds to an integer.", call -> add(call, call.longArg(2)));
+    declare(
+        strings, "decrby", " decrement", "Subtracts from an integer.", CounterCommands::subtract);
+    declare(
+        strings,
+        "incrbyfloat",
+        " increment",
+        "Adds to a floating-point number.",
+        CounterCommands::addFloat);
   }
 
   /** The sum, or Valkey's error if it does not fit a long. */
@@ -60,9 +67,12 @@ public final class CounterCommands {
     return call.local(DIGITS).load(value, 0, Math.min(value.length(), MAX_NUMBER_BYTES));
   }
 
-  private static void declare(Declarer strings, String name, String amount, String summary, Handler handler) {
-    strings.add(name, amount.isEmpty() ? 2 : 3, "key" + amount, summary, handler)
-        .flags(Flag.WRITE, Flag.DENYOOM, Flag.FAST).key("RW access update");
+  private static void declare(
+      Declarer strings, String name, String amount, String summary, Handler handler) {
+    strings
+        .add(name, amount.isEmpty() ? 2 : 3, "key" + amount, summary, handler)
+        .flags(Flag.WRITE, Flag.DENYOOM, Flag.FAST)
+        .key("RW access update");
   }
 
   private static void subtract(Call call) {

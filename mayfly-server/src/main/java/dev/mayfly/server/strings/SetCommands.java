@@ -30,35 +30,85 @@ import dev.mayfly.server.keys.TimeForm;
 /** The commands that replace a key's value with a string. */
 public final class SetCommands {
   static final Event SET = new Event('$', "set");
-  static final String DEADLINE_SYNTAX = "EX seconds | PX milliseconds | EXAT unix-seconds | PXAT unix-milliseconds";
+  static final String DEADLINE_SYNTAX =
+      "EX seconds | PX milliseconds | EXAT unix-seconds | PXAT unix-milliseconds";
 
   private SetCommands() {}
 
   public static void install(Core core) {
     Declarer strings = core.commands().group(Group.STRING);
-    strings.add("set", -3, "key value [NX | XX | IFEQ value] [GET] [" + DEADLINE_SYNTAX + "] [KEEPTTL]",
+    strings
+        .add(
+            "set",
+            -3,
+            "key value [NX | XX | IFEQ value] [GET] [" + DEADLINE_SYNTAX + "] [KEEPTTL]",
             "Stores a string. With both KEEPTTL and a deadline, the deadline applies only if the key has none.",
             call -> set(call, 2, SetOptions.parse(call, 3, NX | XX | IFEQ | GET | KEEPTTL)))
-        .flags(WRITE, DENYOOM, BRIEF).key("RW access update variable_flags");
-    strings.add("setex", 4, "key seconds value", "Stores a string that lives for so many seconds.",
+        .flags(WRITE, DENYOOM, BRIEF)
+        .key("RW access update variable_flags");
+    strings
+        .add(
+            "setex",
+            4,
+            "key seconds value",
+            "Stores a string that lives for so many seconds.",
             call -> set(call, 3, SetOptions.of(call, 0).expiring(call, TimeForm.EX, 2)))
-        .flags(WRITE, DENYOOM, BRIEF).key("OW update");
-    strings.add("psetex", 4, "key milliseconds value", "Stores a string that lives for so many milliseconds.",
+        .flags(WRITE, DENYOOM, BRIEF)
+        .key("OW update");
+    strings
+        .add(
+            "psetex",
+            4,
+            "key milliseconds value",
+            "Stores a string that lives for so many milliseconds.",
             call -> set(call, 3, SetOptions.of(call, 0).expiring(call, TimeForm.PX, 2)))
-        .flags(WRITE, DENYOOM, BRIEF).key("OW update");
-    strings.add("getset", 3, "key value", "Stores a string and returns the old one.", call -> set(call, 2, SetOptions.of(call, GET)))
-        .flags(WRITE, DENYOOM, FAST).key("RW access update");
-    strings.add("setnx", 3, "key value", "Stores a string unless the key exists.",
+        .flags(WRITE, DENYOOM, BRIEF)
+        .key("OW update");
+    strings
+        .add(
+            "getset",
+            3,
+            "key value",
+            "Stores a string and returns the old one.",
+            call -> set(call, 2, SetOptions.of(call, GET)))
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW access update");
+    strings
+        .add(
+            "setnx",
+            3,
+            "key value",
+            "Stores a string unless the key exists.",
             call -> call.reply().integer(setAll(call, 1, 3, SetOptions.of(call, NX))))
-        .flags(WRITE, DENYOOM, FAST).key("OW insert");
-    strings.add("mset", -3, "key value [key value ...]", "Stores several strings at once.", SetCommands::mset)
-        .flags(WRITE, DENYOOM).keys(KeySpec.range(1, -1, 2, "OW update"));
-    strings.add("msetnx", -3, "key value [key value ...]", "Stores several strings, if none of the keys exists.",
+        .flags(WRITE, DENYOOM, FAST)
+        .key("OW insert");
+    strings
+        .add(
+            "mset",
+            -3,
+            "key value [key value ...]",
+            "Stores several strings at once.",
+            SetCommands::mset)
+        .flags(WRITE, DENYOOM)
+        .keys(KeySpec.range(1, -1, 2, "OW update"));
+    strings
+        .add(
+            "msetnx",
+            -3,
+            "key value [key value ...]",
+            "Stores several strings, if none of the keys exists.",
             call -> call.reply().integer(setAll(call, 1, call.argc(), SetOptions.of(call, NX))))
-        .flags(WRITE, DENYOOM).keys(KeySpec.range(1, -1, 2, "OW insert"));
-    strings.add("msetex", -4, "numkeys key value [key value ...] [NX | XX] [" + DEADLINE_SYNTAX + "] [KEEPTTL]",
-            "Stores several strings with one deadline.", SetCommands::msetex)
-        .flags(WRITE, DENYOOM).keys(KeySpec.counted(1, 2, "OW update"));
+        .flags(WRITE, DENYOOM)
+        .keys(KeySpec.range(1, -1, 2, "OW insert"));
+    strings
+        .add(
+            "msetex",
+            -4,
+            "numkeys key value [key value ...] [NX | XX] [" + DEADLINE_SYNTAX + "] [KEEPTTL]",
+            "Stores several strings with one deadline.",
+            SetCommands::msetex)
+        .flags(WRITE, DENYOOM)
+        .keys(KeySpec.counted(1, 2, "OW update"));
   }
 
   private static void set(Call call, int valueIndex, SetOptions options) {
@@ -66,7 +116,9 @@ public final class SetCommands {
     if (options.has(GET | IFEQ)) {
       Call.require(key, Kind.STRING);
     }
-    boolean stores = allows(options, key) && (!options.has(IFEQ) || StringCommands.holds(key, call.arg(options.expectedIndex)));
+    boolean stores =
+        allows(options, key)
+            && (!options.has(IFEQ) || StringCommands.holds(key, call.arg(options.expectedIndex)));
     if (options.has(GET)) {
       StringCommands.replyWithValue(call, key);
     } else if (stores) {
@@ -85,11 +137,13 @@ public final class SetCommands {
   }
 
   private static void msetex(Call call) {
-    long end = 2 + 2 * call.longArg(1, 1, Integer.MAX_VALUE, "invalid numkeys value or out of range");
+    long end =
+        2 + 2 * call.longArg(1, 1, Integer.MAX_VALUE, "invalid numkeys value or out of range");
     if (end > call.argc()) {
       throw CommandError.syntax();
     }
-    call.reply().integer(setAll(call, 2, (int) end, SetOptions.parse(call, (int) end, NX | XX | KEEPTTL)));
+    call.reply()
+        .integer(setAll(call, 2, (int) end, SetOptions.parse(call, (int) end, NX | XX | KEEPTTL)));
   }
 
   /** Stores all the pairs, or none if the condition fails for one. */

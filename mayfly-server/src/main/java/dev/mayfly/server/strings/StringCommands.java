@@ -31,28 +31,81 @@ public final class StringCommands {
 
   public static void install(Core core) {
     Declarer strings = core.commands().group(Group.STRING);
-    strings.add("get", 2, "key", "Returns a string.", call -> replyWithValue(call, call.read(1, Kind.STRING)))
-        .flags(READONLY, FAST).key("RO access");
-    strings.add("mget", -2, "key [key ...]", "Returns several strings.", StringCommands::mget)
-        .flags(READONLY, FAST).keys(KeySpec.range(1, -1, 1, "RO access"));
-    strings.add("getex", -2, "key [" + SetCommands.DEADLINE_SYNTAX + " | PERSIST]", "Returns a string and changes its deadline.", StringCommands::getex)
-        .flags(WRITE, FAST).key("RW access update");
-    strings.add("getdel", 2, "key", "Returns a string and deletes it.", StringCommands::getdel)
-        .flags(WRITE, FAST).key("RW access delete");
-    strings.add("delifeq", 3, "key value", "Deletes a string if it has the given value.", StringCommands::delifeq)
-        .flags(WRITE, FAST).key("RM delete");
-    strings.add("strlen", 2, "key", "Returns a string's length.", call -> call.reply().integer(Strings.length(call.read(1, Kind.STRING))))
-        .flags(READONLY, FAST).key("RO");
-    strings.add("getrange", 4, "key start end", "Returns a part of a string.", StringCommands::getrange)
-        .flags(READONLY, BRIEF).key("RO access");
-    strings.add("substr", 4, "key start end", "The same as GETRANGE.", StringCommands::getrange).flags(READONLY).key("RO access");
-    strings.add("append", 3, "key value", "Adds to the end of a string.", StringCommands::append)
-        .flags(WRITE, DENYOOM, FAST).key("RW insert");
-    strings.add("setrange", 4, "key offset value", "Overwrites a part of a string, padding it with zeros.", StringCommands::setrange)
-        .flags(WRITE, DENYOOM, BRIEF).key("RW update");
-    strings.add("lcs", -3, "key1 key2 [LEN] [IDX] [MINMATCHLEN length] [WITHMATCHLEN]",
-            "Finds the longest common subsequence of two strings.", call -> new CommonSubsequence(call).reply())
-        .flags(READONLY).keys(KeySpec.range(1, 2, 1, "RO access"));
+    strings
+        .add(
+            "get",
+            2,
+            "key",
+            "Returns a string.",
+            call -> replyWithValue(call, call.read(1, Kind.STRING)))
+        .flags(READONLY, FAST)
+        .key("RO access");
+    strings
+        .add("mget", -2, "key [key ...]", "Returns several strings.", StringCommands::mget)
+        .flags(READONLY, FAST)
+        .keys(KeySpec.range(1, -1, 1, "RO access"));
+    strings
+        .add(
+            "getex",
+            -2,
+            "key [" + SetCommands.DEADLINE_SYNTAX + " | PERSIST]",
+            "Returns a string and changes its deadline.",
+            StringCommands::getex)
+        .flags(WRITE, FAST)
+        .key("RW access update");
+    strings
+        .add("getdel", 2, "key", "Returns a string and deletes it.", StringCommands::getdel)
+        .flags(WRITE, FAST)
+        .key("RW access delete");
+    strings
+        .add(
+            "delifeq",
+            3,
+            "key value",
+            "Deletes a string if it has the given value.",
+            StringCommands::delifeq)
+        .flags(WRITE, FAST)
+        .key("RM delete");
+    strings
+        .add(
+            "strlen",
+            2,
+            "key",
+            "Returns a string's length.",
+            call -> call.reply().integer(Strings.length(call.read(1, Kind.STRING))))
+        .flags(READONLY, FAST)
+        .key("RO");
+    strings
+        .add(
+            "getrange", 4, "key start end", "Returns a part of a string.", StringCommands::getrange)
+        .flags(READONLY, BRIEF)
+        .key("RO access");
+    strings
+        .add("substr", 4, "key start end", "The same as GETRANGE.", StringCommands::getrange)
+        .flags(READONLY)
+        .key("RO access");
+    strings
+        .add("append", 3, "key value", "Adds to the end of a string.", StringCommands::append)
+        .flags(WRITE, DENYOOM, FAST)
+        .key("RW insert");
+    strings
+        .add(
+            "setrange",
+            4,
+            "key offset value",
+            "Overwrites a part of a string, padding it with zeros.",
+            StringCommands::setrange)
+        .flags(WRITE, DENYOOM, BRIEF)
+        .key("RW update");
+    strings
+        .add(
+            "lcs",
+            -3,
+            "key1 key2 [LEN] [IDX] [MINMATCHLEN length] [WITHMATCHLEN]",
+            "Finds the longest common subsequence of two strings.",
+            call -> new CommonSubsequence(call).reply())
+        .flags(READONLY)
+        .keys(KeySpec.range(1, 2, 1, "RO access"));
   }
 
   static void replyWithValue(Call call, Key key) {
@@ -64,12 +117,16 @@ public final class StringCommands {
   }
 
   static boolean holds(Key key, Slice value) {
-    return key.exists() && key.bytes().length() == value.length() && value.equals(Slice.of(key.bytes().toArray()));
+    return key.exists()
+        && key.bytes().length() == value.length()
+        && value.equals(Slice.of(key.bytes().toArray()));
   }
 
   /** The greatest length that a string may be given. */
   static long maxLength(Call call) {
-    return call.session().replaying ? Ropes.MAX_BYTES : Math.min(call.core().config().get(Settings.PROTO_MAX_BULK_LEN), Ropes.MAX_BYTES);
+    return call.session().replaying
+        ? Ropes.MAX_BYTES
+        : Math.min(call.core().config().get(Settings.PROTO_MAX_BULK_LEN), Ropes.MAX_BYTES);
   }
 
   private static void mget(Call call) {

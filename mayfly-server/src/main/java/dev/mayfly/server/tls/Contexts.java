@@ -40,14 +40,28 @@ final class Contexts {
   /** Throws {@link ConfigException} naming the setting that cannot be used. */
   Contexts(Config config) {
     List<Certificate> authorities = authorities(config);
-    server = context(config, TlsSettings.CERT_FILE, TlsSettings.KEY_FILE, TlsSettings.KEY_FILE_PASS, authorities);
+    server =
+        context(
+            config,
+            TlsSettings.CERT_FILE,
+            TlsSettings.KEY_FILE,
+            TlsSettings.KEY_FILE_PASS,
+            authorities);
     client =
         isSet(config, TlsSettings.CLIENT_CERT_FILE)
-            ? context(config, TlsSettings.CLIENT_CERT_FILE, TlsSettings.CLIENT_KEY_FILE, TlsSettings.CLIENT_KEY_FILE_PASS, authorities)
+            ? context(
+                config,
+                TlsSettings.CLIENT_CERT_FILE,
+                TlsSettings.CLIENT_KEY_FILE,
+                TlsSettings.CLIENT_KEY_FILE_PASS,
+                authorities)
             : server;
-    String[] protocols = TlsSettings.orAllVersions(config.get(TlsSettings.PROTOCOLS)).toArray(String[]::new);
+    String[] protocols =
+        TlsSettings.orAllVersions(config.get(TlsSettings.PROTOCOLS)).toArray(String[]::new);
     String[] ciphers =
-        Stream.concat(ciphers(config, TlsSettings.CIPHERSUITES, server, true), ciphers(config, TlsSettings.CIPHERS, server, false))
+        Stream.concat(
+                ciphers(config, TlsSettings.CIPHERSUITES, server, true),
+                ciphers(config, TlsSettings.CIPHERS, server, false))
             .toArray(String[]::new);
     clientParameters = new SSLParameters(ciphers, protocols);
     serverParameters = new SSLParameters(ciphers, protocols);
@@ -66,9 +80,12 @@ final class Contexts {
     return engine;
   }
 
-  /** As in Valkey, the authority vouches for the peer under any name: a failover gives only an IP. */
+  /**
+   * As in Valkey, the authority vouches for the peer under any name: a failover gives only an IP.
+   */
   Socket asClient(Socket plain, String host) throws IOException {
-    var secure = (SSLSocket) client.getSocketFactory().createSocket(plain, host, plain.getPort(), true);
+    var secure =
+        (SSLSocket) client.getSocketFactory().createSocket(plain, host, plain.getPort(), true);
     secure.setSSLParameters(clientParameters);
     return secure;
   }
@@ -81,17 +98,28 @@ final class Contexts {
     if (isSet(config, TlsSettings.CA_CERT_DIR)) {
       authorities.addAll(load(config, TlsSettings.CA_CERT_DIR, Pem::certificatesUnder));
     }
-    boolean checksPeers = config.get(TlsSettings.REPLICATION) || config.get(TlsSettings.AUTH_CLIENTS) != ClientCertificates.NO;
+    boolean checksPeers =
+        config.get(TlsSettings.REPLICATION)
+            || config.get(TlsSettings.AUTH_CLIENTS) != ClientCertificates.NO;
     if (checksPeers && authorities.isEmpty()) {
-      throw new ConfigException("tls-auth-clients and tls-replication need tls-ca-cert-file or tls-ca-cert-dir");
+      throw new ConfigException(
+          "tls-auth-clients and tls-replication need tls-ca-cert-file or tls-ca-cert-dir");
     }
     return authorities;
   }
 
   private static SSLContext context(
-      Config config, Setting<Source> certificate, Setting<Source> key, Setting<String> passphrase, List<Certificate> authorities) {
+      Config config,
+      Setting<Source> certificate,
+      Setting<Source> key,
+      Setting<String> passphrase,
+      List<Certificate> authorities) {
     List<Certificate> chain = load(config, certificate, Pem::certificates);
-    PrivateKey secret = load(config, key, path -> Pem.privateKey(path, config.get(passphrase), chain.getFirst().getPublicKey()));
+    PrivateKey secret =
+        load(
+            config,
+            key,
+            path -> Pem.privateKey(path, config.get(passphrase), chain.getFirst().getPublicKey()));
     try {
       KeyStore own = emptyStore();
       own.setKeyEntry("own", secret, NO_PASSWORD, chain.toArray(Certificate[]::new));
@@ -118,10 +146,15 @@ final class Contexts {
     return store;
   }
 
-  /** The chosen ciphers of one version, by their Java names. Only those of 1.2 have a WITH in them. */
-  private static Stream<String> ciphers(Config config, Setting<String> setting, SSLContext context, boolean ofVersion13) {
+  /**
+   * The chosen ciphers of one version, by their Java names. Only those of 1.2 have a WITH in them.
+   */
+  private static Stream<String> ciphers(
+      Config config, Setting<String> setting, SSLContext context, boolean ofVersion13) {
     List<String> known =
-        Stream.of(context.getDefaultSSLParameters().getCipherSuites()).filter(suite -> suite.contains("_WITH_") != ofVersion13).toList();
+        Stream.of(context.getDefaultSSLParameters().getCipherSuites())
+            .filter(suite -> suite.contains("_WITH_") != ofVersion13)
+            .toList();
     if (config.get(setting).isEmpty()) {
       return known.stream();
     }
@@ -129,9 +162,18 @@ final class Contexts {
         .map(
             name ->
                 known.stream()
-                    .filter(suite -> name.equals(suite) || name.equals(CipherSuiteConverter.toOpenSsl(suite, false)))
+                    .filter(
+                        suite ->
+                            name.equals(suite)
+                                || name.equals(CipherSuiteConverter.toOpenSsl(suite, false)))
                     .findFirst()
-                    .orElseThrow(() -> new ConfigException(setting + " takes whole names of ciphers that Java enables, not '" + name + "'")));
+                    .orElseThrow(
+                        () ->
+                            new ConfigException(
+                                setting
+                                    + " takes whole names of ciphers that Java enables, not '"
+                                    + name
+                                    + "'")));
   }
 
   private static boolean isSet(Config config, Setting<Source> setting) {

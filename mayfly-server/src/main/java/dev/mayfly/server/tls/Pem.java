@@ -30,14 +30,18 @@ import javax.crypto.EncryptedPrivateKeyInfo;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
 
-/** Reads certificates and private keys from PEM files, where other blocks and text may lie between. */
+/**
+ * Reads certificates and private keys from PEM files, where other blocks and text may lie between.
+ */
 final class Pem {
   private static final int MAX_FILE_BYTES = 4 << 20;
   private static final int DER_INTEGER = 0x02;
   private static final int DER_OCTET_STRING = 0x04;
   private static final int DER_SEQUENCE = 0x30;
-  private static final Pattern CERTIFICATE = Pattern.compile("-----BEGIN CERTIFICATE-----([^-]*)-----END");
-  private static final Pattern KEY = Pattern.compile("-----BEGIN (RSA |EC |ENCRYPTED |)PRIVATE KEY-----([^-]*)-----END");
+  private static final Pattern CERTIFICATE =
+      Pattern.compile("-----BEGIN CERTIFICATE-----([^-]*)-----END");
+  private static final Pattern KEY =
+      Pattern.compile("-----BEGIN (RSA |EC |ENCRYPTED |)PRIVATE KEY-----([^-]*)-----END");
 
   private Pem() {}
 
@@ -45,7 +49,8 @@ final class Pem {
     return atLeastOne(certificatesIn(file));
   }
 
-  static List<Certificate> certificatesUnder(Path directory) throws IOException, GeneralSecurityException {
+  static List<Certificate> certificatesUnder(Path directory)
+      throws IOException, GeneralSecurityException {
     List<Certificate> all = new ArrayList<>();
     try (Stream<Path> files = Files.list(directory)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
@@ -56,10 +61,12 @@ final class Pem {
   }
 
   /** Reads the key that belongs to {@code partner}, and refuses any other. */
-  static PrivateKey privateKey(Path file, String passphrase, PublicKey partner) throws IOException, GeneralSecurityException {
+  static PrivateKey privateKey(Path file, String passphrase, PublicKey partner)
+      throws IOException, GeneralSecurityException {
     Matcher block = KEY.matcher(read(file));
     if (!block.find()) {
-      throw new KeyException("it has no PEM private key, or one with OpenSSL's old encryption, which `openssl pkcs8 -topk8` converts");
+      throw new KeyException(
+          "it has no PEM private key, or one with OpenSSL's old encryption, which `openssl pkcs8 -topk8` converts");
     }
     byte[] der = Base64.getMimeDecoder().decode(block.group(2));
     PKCS8EncodedKeySpec encoded =
@@ -79,17 +86,21 @@ final class Pem {
     throw new KeyException("it does not match the certificate");
   }
 
-  private static List<Certificate> certificatesIn(Path file) throws IOException, CertificateException {
+  private static List<Certificate> certificatesIn(Path file)
+      throws IOException, CertificateException {
     List<Certificate> found = new ArrayList<>();
     CertificateFactory factory = CertificateFactory.getInstance("X.509");
     Matcher block = CERTIFICATE.matcher(read(file));
     while (block.find()) {
-      found.add(factory.generateCertificate(new ByteArrayInputStream(Base64.getMimeDecoder().decode(block.group(1)))));
+      found.add(
+          factory.generateCertificate(
+              new ByteArrayInputStream(Base64.getMimeDecoder().decode(block.group(1)))));
     }
     return found;
   }
 
-  private static List<Certificate> atLeastOne(List<Certificate> certificates) throws CertificateException {
+  private static List<Certificate> atLeastOne(List<Certificate> certificates)
+      throws CertificateException {
     if (certificates.isEmpty()) {
       throw new CertificateException("it has no PEM certificate");
     }
@@ -106,18 +117,21 @@ final class Pem {
     }
   }
 
-  private static PKCS8EncodedKeySpec decrypt(byte[] der, String passphrase) throws IOException, KeyException {
+  private static PKCS8EncodedKeySpec decrypt(byte[] der, String passphrase)
+      throws IOException, KeyException {
     var encrypted = new EncryptedPrivateKeyInfo(der);
     try {
-      return encrypted.getKeySpec(SecretKeyFactory.getInstance(encrypted.getAlgName()).generateSecret(new PBEKeySpec(passphrase.toCharArray())));
+      return encrypted.getKeySpec(
+          SecretKeyFactory.getInstance(encrypted.getAlgName())
+              .generateSecret(new PBEKeySpec(passphrase.toCharArray())));
     } catch (GeneralSecurityException e) {
       throw new KeyException("the passphrase does not open it (" + e.getMessage() + ")", e);
     }
   }
 
   /**
-   * Java reads only PKCS #8, which is {@code SEQUENCE {0, algorithm, OCTET STRING key}} around a bare
-   * RSA or EC key. The algorithm is the first item of the public key's own sequence.
+   * Java reads only PKCS #8, which is {@code SEQUENCE {0, algorithm, OCTET STRING key}} around a
+   * bare RSA or EC key. The algorithm is the first item of the public key's own sequence.
    */
   private static PKCS8EncodedKeySpec wrap(byte[] bareKey, PublicKey partner) {
     byte[] publicKey = partner.getEncoded();
@@ -145,11 +159,14 @@ final class Pem {
     return der.toByteArray();
   }
 
-  private static boolean arePair(PrivateKey key, PublicKey partner) throws GeneralSecurityException {
+  private static boolean arePair(PrivateKey key, PublicKey partner)
+      throws GeneralSecurityException {
     if (key instanceof RSAKey secret && partner instanceof RSAKey open) {
       return secret.getModulus().equals(open.getModulus());
     }
-    Signature signature = Signature.getInstance(key.getAlgorithm().equals("EC") ? "SHA256withECDSA" : key.getAlgorithm());
+    Signature signature =
+        Signature.getInstance(
+            key.getAlgorithm().equals("EC") ? "SHA256withECDSA" : key.getAlgorithm());
     signature.initSign(key);
     signature.update((byte) 0);
     byte[] signed = signature.sign();

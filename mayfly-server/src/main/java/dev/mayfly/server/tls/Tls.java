@@ -40,7 +40,9 @@ public final class Tls {
     return requireNonNull(contexts).newServerEngine();
   }
 
-  /** A connected socket as a replica should use it: under TLS if {@code tls-replication} says so. */
+  /**
+   * A connected socket as a replica should use it: under TLS if {@code tls-replication} says so.
+   */
   public Socket towardsPrimary(Socket plain, String host) throws IOException {
     Contexts current;
     // Waits out a CONFIG SET, whose values show before they are loaded or refused.

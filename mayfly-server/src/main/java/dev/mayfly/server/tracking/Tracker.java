@@ -47,7 +47,9 @@ final class Tracker implements Session.Attachment {
   }
 
   boolean remembersReads() {
-    return mode == Mode.ALL || (mode == Mode.OPTIN && excepted) || (mode == Mode.OPTOUT && !excepted);
+    return mode == Mode.ALL
+        || (mode == Mode.OPTIN && excepted)
+        || (mode == Mode.OPTOUT && !excepted);
   }
 
   /** Null stands for all keys. */
@@ -81,11 +83,14 @@ final class Tracker implements Session.Attachment {
   private void reportBrokenRedirect(long targetId) {
     redirectBroken = true;
     if (session.resp3) {
-      session.send(RespWriter.encode(true, frame -> {
-        frame.push(2);
-        frame.bulk("tracking-redir-broken");
-        frame.integer(targetId);
-      }));
+      session.send(
+          RespWriter.encode(
+              true,
+              frame -> {
+                frame.push(2);
+                frame.bulk("tracking-redir-broken");
+                frame.integer(targetId);
+              }));
     }
   }
 

@@ -29,8 +29,11 @@ import org.jspecify.annotations.Nullable;
 final class Tracking implements ChangeListener {
   private record Audience(Tracker tracker, Slice prefix) {}
 
-  /** What one command has changed for broadcast clients, to be sent as one message for each prefix. */
-  private static final Local<Map<Audience, Set<Slice>>> UNSENT = new Local<>(dispatcher -> new LinkedHashMap<>());
+  /**
+   * What one command has changed for broadcast clients, to be sent as one message for each prefix.
+   */
+  private static final Local<Map<Audience, Set<Slice>>> UNSENT =
+      new Local<>(dispatcher -> new LinkedHashMap<>());
 
   private final Core core;
   private final Set<Tracker> trackers = ConcurrentHashMap.newKeySet();
@@ -65,7 +68,8 @@ final class Tracking implements ChangeListener {
   @Override
   public void changed(Dispatcher by, Key key, Event event) {
     // Nobody caused a key's death, so NOLOOP does not hide it.
-    Session author = event.equals(Event.EXPIRED) || event.equals(Event.EVICTED) ? null : clientOf(by.running());
+    Session author =
+        event.equals(Event.EXPIRED) || event.equals(Event.EVICTED) ? null : clientOf(by.running());
     invalidate(key.name(), author);
     if (!broadcasters.isEmpty()) {
       broadcast(by, key.name(), author);
@@ -97,23 +101,30 @@ final class Tracking implements ChangeListener {
     if (tracker == null) {
       return;
     }
-    if (call.command().has(Flag.READONLY) && call.command().group() != Group.SCRIPTING && tracker.remembersReads()) {
+    if (call.command().has(Flag.READONLY)
+        && call.command().group() != Group.SCRIPTING
+        && tracker.remembersReads()) {
       call.command().keysOf(call.args()).forEach(name -> noteRead(name, tracker));
       shedDownTo(core.config().get(TrackingSettings.TRACKING_TABLE_MAX_KEYS));
     }
-    if (call.parent() == null && call.session().transaction == null && !call.command().name().startsWith("client|")) {
+    if (call.parent() == null
+        && call.session().transaction == null
+        && !call.command().name().startsWith("client|")) {
       tracker.excepted = false;
     }
   }
 
   private void noteRead(Slice name, Tracker tracker) {
     if (!readers.getOrDefault(name, List.of()).contains(tracker)) {
-      readers.merge(name.copy(), List.of(tracker), (had, added) -> {
-        List<Tracker> all = new ArrayList<>(had);
-        all.removeIf(Tracker::hasEnded);
-        all.add(tracker);
-        return all;
-      });
+      readers.merge(
+          name.copy(),
+          List.of(tracker),
+          (had, added) -> {
+            List<Tracker> all = new ArrayList<>(had);
+            all.removeIf(Tracker::hasEnded);
+            all.add(tracker);
+            return all;
+          });
     }
   }
 
@@ -132,12 +143,15 @@ final class Tracking implements ChangeListener {
       for (Slice prefix : tracker.prefixes) {
         if (name.startsWith(prefix) && hears(tracker, author)) {
           if (unsent.isEmpty()) {
-            by.afterUnlock(() -> {
-              unsent.forEach((audience, names) -> audience.tracker.invalidate(names));
-              unsent.clear();
-            });
+            by.afterUnlock(
+                () -> {
+                  unsent.forEach((audience, names) -> audience.tracker.invalidate(names));
+                  unsent.clear();
+                });
           }
-          unsent.computeIfAbsent(new Audience(tracker, prefix), unused -> new LinkedHashSet<>()).add(name.copy());
+          unsent
+              .computeIfAbsent(new Audience(tracker, prefix), unused -> new LinkedHashSet<>())
+              .add(name.copy());
         }
       }
     }
@@ -158,7 +172,9 @@ final class Tracking implements ChangeListener {
   private void fillInfo(Map<String, Object> fields) {
     fields.put("tracking_total_keys", readers.size());
     fields.put("tracking_total_items", readers.values().stream().mapToLong(List::size).sum());
-    fields.put("tracking_total_prefixes", broadcasters.stream().flatMap(tracker -> tracker.prefixes.stream()).distinct().count());
+    fields.put(
+        "tracking_total_prefixes",
+        broadcasters.stream().flatMap(tracker -> tracker.prefixes.stream()).distinct().count());
   }
 
   private static boolean hears(Tracker tracker, @Nullable Session author) {

@@ -44,7 +44,9 @@ public final class TrackingCommands {
     private void readRedirect(Call call, int index) {
       refuseIf(redirectId != 0, "A client can only redirect to a single other client");
       redirectId = call.longArg(index);
-      refuseIf(call.core().sessions().byId(redirectId) == null, "The client ID you want redirect to does not exist");
+      refuseIf(
+          call.core().sessions().byId(redirectId) == null,
+          "The client ID you want redirect to does not exist");
     }
   }
 
@@ -52,12 +54,36 @@ public final class TrackingCommands {
 
   public static void install(Core core) {
     Tracking tracking = new Tracking(core);
-    ClientCommands.declare(core, "tracking", -3, "ON|OFF [REDIRECT id] [PREFIX prefix ...] [BCAST] [OPTIN | OPTOUT] [NOLOOP]",
-        "Asks to be told when keys change, expire or are evicted.", call -> track(call, tracking));
-    ClientCommands.declare(core, "caching", 3, "YES | NO", "Opts the next command in to tracking, or out.", TrackingCommands::caching).flags(Flag.ALLOW_BUSY);
-    ClientCommands.declare(core, "getredir", 2, "", "Returns the id of the client that gets the invalidations.",
-        call -> call.reply().integer(redirectOf(trackerOf(call)))).flags(Flag.ALLOW_BUSY);
-    ClientCommands.declare(core, "trackinginfo", 2, "", "Describes the connection's tracking.", TrackingCommands::describe);
+    ClientCommands.declare(
+        core,
+        "tracking",
+        -3,
+        "ON|OFF [REDIRECT id] [PREFIX prefix ...] [BCAST] [OPTIN | OPTOUT] [NOLOOP]",
+        "Asks to be told when keys change, expire or are evicted.",
+        call -> track(call, tracking));
+    ClientCommands.declare(
+            core,
+            "caching",
+            3,
+            "YES | NO",
+            "Opts the next command in to tracking, or out.",
+            TrackingCommands::caching)
+        .flags(Flag.ALLOW_BUSY);
+    ClientCommands.declare(
+            core,
+            "getredir",
+            2,
+            "",
+            "Returns the id of the client that gets the invalidations.",
+            call -> call.reply().integer(redirectOf(trackerOf(call))))
+        .flags(Flag.ALLOW_BUSY);
+    ClientCommands.declare(
+        core,
+        "trackinginfo",
+        2,
+        "",
+        "Describes the connection's tracking.",
+        TrackingCommands::describe);
   }
 
   private static @Nullable Tracker trackerOf(Call call) {
@@ -72,12 +98,17 @@ public final class TrackingCommands {
     Request request = new Request(call);
     if (ClientCommands.choice(call.arg(2), "ON", "OFF")) {
       Mode mode = check(request, trackerOf(call));
-      Tracker tracker = call.session().attach(Tracker.class, () -> new Tracker(tracking, call.core().sessions(), call.session()));
+      Tracker tracker =
+          call.session()
+              .attach(
+                  Tracker.class,
+                  () -> new Tracker(tracking, call.core().sessions(), call.session()));
       tracker.mode = mode;
       tracker.noLoop = request.noLoop;
       tracker.redirectId = request.redirectId;
       tracker.redirectBroken = false;
-      tracker.prefixes.addAll(request.prefixes.stream().filter(prefix -> !tracker.prefixes.contains(prefix)).toList());
+      tracker.prefixes.addAll(
+          request.prefixes.stream().filter(prefix -> !tracker.prefixes.contains(prefix)).toList());
       tracking.add(tracker);
     } else {
       call.session().detach(Tracker.class);
@@ -87,15 +118,26 @@ public final class TrackingCommands {
 
   private static Mode check(Request request, @Nullable Tracker current) {
     boolean broadcasts = request.modes.contains(Mode.BCAST);
-    refuseIf(!broadcasts && !request.prefixes.isEmpty(), "PREFIX option requires BCAST mode to be enabled");
-    refuseIf(current != null && broadcasts != (current.mode == Mode.BCAST), cannotSwitch("BCAST mode on/off"));
-    refuseIf(request.modes.size() > 1, broadcasts ? "OPTIN and OPTOUT are not compatible with BCAST" : "You can't specify both OPTIN mode and OPTOUT mode");
+    refuseIf(
+        !broadcasts && !request.prefixes.isEmpty(),
+        "PREFIX option requires BCAST mode to be enabled");
+    refuseIf(
+        current != null && broadcasts != (current.mode == Mode.BCAST),
+        cannotSwitch("BCAST mode on/off"));
+    refuseIf(
+        request.modes.size() > 1,
+        broadcasts
+            ? "OPTIN and OPTOUT are not compatible with BCAST"
+            : "You can't specify both OPTIN mode and OPTOUT mode");
     Mode mode = request.modes.stream().findAny().orElse(Mode.ALL);
-    refuseIf(current != null && current.mode != mode && current.mode != Mode.ALL && mode != Mode.ALL, cannotSwitch("OPTIN/OPTOUT mode"));
+    refuseIf(
+        current != null && current.mode != mode && current.mode != Mode.ALL && mode != Mode.ALL,
+        cannotSwitch("OPTIN/OPTOUT mode"));
     for (int i = 0; i < request.prefixes.size(); i++) {
       Slice prefix = request.prefixes.get(i);
       refuseOverlap(prefix, current == null ? List.of() : current.prefixes, "an existing");
-      refuseOverlap(prefix, request.prefixes.subList(i + 1, request.prefixes.size()), "another provided");
+      refuseOverlap(
+          prefix, request.prefixes.subList(i + 1, request.prefixes.size()), "another provided");
     }
     if (broadcasts && request.prefixes.isEmpty()) {
       request.prefixes.add(Slice.of(""));
@@ -104,13 +146,22 @@ public final class TrackingCommands {
   }
 
   private static String cannotSwitch(String what) {
-    return "You can't switch " + what + " before disabling tracking for this client, and then re-enabling it with a different mode.";
+    return "You can't switch "
+        + what
+        + " before disabling tracking for this client, and then re-enabling it with a different mode.";
   }
 
   private static void refuseOverlap(Slice prefix, List<Slice> others, String which) {
     for (Slice other : others) {
       if (prefix.startsWith(other) || other.startsWith(prefix)) {
-        throw CommandError.of("Prefix '" + prefix + "' overlaps with " + which + " prefix '" + other + "'. Prefixes for a single client must not overlap.");
+        throw CommandError.of(
+            "Prefix '"
+                + prefix
+                + "' overlaps with "
+                + which
+                + " prefix '"
+                + other
+                + "'. Prefixes for a single client must not overlap.");
       }
     }
   }
@@ -124,11 +175,18 @@ public final class TrackingCommands {
   private static void caching(Call call) {
     Tracker tracker = trackerOf(call);
     if (tracker == null) {
-      throw CommandError.of("CLIENT CACHING can be called only when the client is in tracking mode with OPTIN or OPTOUT mode enabled");
+      throw CommandError.of(
+          "CLIENT CACHING can be called only when the client is in tracking mode with OPTIN or OPTOUT mode enabled");
     }
     boolean yes = ClientCommands.choice(call.arg(2), "YES", "NO");
     Mode needed = yes ? Mode.OPTIN : Mode.OPTOUT;
-    refuseIf(tracker.mode != needed, "CLIENT CACHING " + (yes ? "YES" : "NO") + " is only valid when tracking is enabled in " + needed + " mode.");
+    refuseIf(
+        tracker.mode != needed,
+        "CLIENT CACHING "
+            + (yes ? "YES" : "NO")
+            + " is only valid when tracking is enabled in "
+            + needed
+            + " mode.");
     tracker.excepted = true;
     call.reply().ok();
   }
@@ -136,7 +194,8 @@ public final class TrackingCommands {
   private static void describe(Call call) {
     Tracker tracker = trackerOf(call);
     List<String> flags = tracker == null ? List.of("off") : flagsOf(tracker);
-    List<Slice> prefixes = tracker == null ? List.of() : tracker.prefixes.stream().sorted().toList();
+    List<Slice> prefixes =
+        tracker == null ? List.of() : tracker.prefixes.stream().sorted().toList();
     Reply reply = call.reply();
     reply.map(3);
     reply.bulk("flags");

@@ -26,21 +26,49 @@ public final class TransactionCommands {
   public static void install(Core core) {
     Watches watches = new Watches(core);
     Declarer commands = core.commands().group(Group.TRANSACTIONS);
-    commands.add("multi", 1, "", "Starts queueing commands.", TransactionCommands::multi)
+    commands
+        .add("multi", 1, "", "Starts queueing commands.", TransactionCommands::multi)
         .flags(NOSCRIPT, LOADING, STALE, FAST, NO_MULTI, ALLOW_BUSY);
-    commands.add("exec", 1, "", "Runs the queued commands atomically, unless a watched key has changed.", TransactionCommands::exec)
+    commands
+        .add(
+            "exec",
+            1,
+            "",
+            "Runs the queued commands atomically, unless a watched key has changed.",
+            TransactionCommands::exec)
         .flags(NOSCRIPT, LOADING, STALE, SKIP_COMMANDLOG, NOT_QUEUED)
         .alsoLocks(TransactionCommands::shards)
-        .demands(call -> call.session().transaction == null ? Command.NO_DEMAND : call.session().transaction.demand());
-    commands.add("discard", 1, "", "Drops the queued commands.", TransactionCommands::discard)
+        .demands(
+            call ->
+                call.session().transaction == null
+                    ? Command.NO_DEMAND
+                    : call.session().transaction.demand());
+    commands
+        .add("discard", 1, "", "Drops the queued commands.", TransactionCommands::discard)
         .flags(NOSCRIPT, LOADING, STALE, FAST, ALLOW_BUSY, NOT_QUEUED);
-    commands.add("watch", -2, "key [key ...]", "Makes the next EXEC fail if one of these keys changes.", call -> watch(call, watches))
-        .flags(NOSCRIPT, LOADING, STALE, FAST, NO_MULTI, ALLOW_BUSY).keys(KeySpec.range(1, -1, 1, "RO"));
-    commands.add("unwatch", 1, "", "Stops watching keys.", TransactionCommands::unwatch).flags(NOSCRIPT, LOADING, STALE, FAST, ALLOW_BUSY);
-    core.info().add("Clients", (call, fields) -> {
-      fields.put("watching_clients", core.sessions().all().stream().filter(session -> session.attachment(Transaction.Watch.class) != null).count());
-      fields.put("total_watched_keys", watches.watchedKeys());
-    });
+    commands
+        .add(
+            "watch",
+            -2,
+            "key [key ...]",
+            "Makes the next EXEC fail if one of these keys changes.",
+            call -> watch(call, watches))
+        .flags(NOSCRIPT, LOADING, STALE, FAST, NO_MULTI, ALLOW_BUSY)
+        .keys(KeySpec.range(1, -1, 1, "RO"));
+    commands
+        .add("unwatch", 1, "", "Stops watching keys.", TransactionCommands::unwatch)
+        .flags(NOSCRIPT, LOADING, STALE, FAST, ALLOW_BUSY);
+    core.info()
+        .add(
+            "Clients",
+            (call, fields) -> {
+              fields.put(
+                  "watching_clients",
+                  core.sessions().all().stream()
+                      .filter(session -> session.attachment(Transaction.Watch.class) != null)
+                      .count());
+              fields.put("total_watched_keys", watches.watchedKeys());
+            });
   }
 
   private static void multi(Call call) {
@@ -64,7 +92,8 @@ public final class TransactionCommands {
     boolean intact = watch == null || watch.isIntact(call);
     session.endTransaction();
     if (call.isOutOfMemory()) {
-      throw new CommandError("EXECABORT Transaction discarded because of: " + CommandError.outOfMemory().text());
+      throw new CommandError(
+          "EXECABORT Transaction discarded because of: " + CommandError.outOfMemory().text());
     }
     if (transaction.isSpoiled()) {
       throw new CommandError("EXECABORT Transaction discarded because of previous errors.");
@@ -76,7 +105,8 @@ public final class TransactionCommands {
     call.reply().array(transaction.queue().size());
     for (Transaction.Queued queued : transaction.queue()) {
       try {
-        call.dispatcher().dispatchNested(call, session, queued.command(), queued.args(), call.reply());
+        call.dispatcher()
+            .dispatchNested(call, session, queued.command(), queued.args(), call.reply());
       } catch (CommandError error) {
         call.reply().error(error.text());
       }

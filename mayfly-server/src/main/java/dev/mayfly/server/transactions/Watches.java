@@ -43,7 +43,8 @@ final class Watches implements ChangeListener {
     @Override
     public void release() {
       for (Place place : places) {
-        watchers.computeIfPresent(place, (unused, all) -> all.remove(this) && all.isEmpty() ? null : all);
+        watchers.computeIfPresent(
+            place, (unused, all) -> all.remove(this) && all.isEmpty() ? null : all);
       }
     }
 
@@ -79,11 +80,13 @@ final class Watches implements ChangeListener {
       if (key.exists()) {
         watch.existed.add(place);
       }
-      watchers.compute(place, (unused, had) -> {
-        Set<Watch> all = had == null ? ConcurrentHashMap.newKeySet(1) : had;
-        all.add(watch);
-        return all;
-      });
+      watchers.compute(
+          place,
+          (unused, had) -> {
+            Set<Watch> all = had == null ? ConcurrentHashMap.newKeySet(1) : had;
+            all.add(watch);
+            return all;
+          });
     }
   }
 
@@ -96,20 +99,24 @@ final class Watches implements ChangeListener {
 
   @Override
   public void flushing(Dispatcher by, int database) {
-    watchers.forEach((place, all) -> {
-      if ((database == Dispatcher.ALL_DATABASES || place.database == database) && exists(by, place.database, place.name)) {
-        touch(all);
-      }
-    });
+    watchers.forEach(
+        (place, all) -> {
+          if ((database == Dispatcher.ALL_DATABASES || place.database == database)
+              && exists(by, place.database, place.name)) {
+            touch(all);
+          }
+        });
   }
 
   @Override
   public void swapping(Dispatcher by, int first, int second) {
-    watchers.forEach((place, all) -> {
-      if ((place.database == first || place.database == second) && (exists(by, first, place.name) || exists(by, second, place.name))) {
-        touch(all);
-      }
-    });
+    watchers.forEach(
+        (place, all) -> {
+          if ((place.database == first || place.database == second)
+              && (exists(by, first, place.name) || exists(by, second, place.name))) {
+            touch(all);
+          }
+        });
   }
 
   private static boolean exists(Dispatcher by, int database, Slice name) {

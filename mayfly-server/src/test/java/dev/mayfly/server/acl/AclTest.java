@@ -114,7 +114,10 @@ class AclTest {
 
   @Test
   void theFileLoadsWholeOrNotAtAll() throws IOException {
-    Path file = Files.writeString(directory.resolve("users.acl"), "\uFEFF# staff\r\n\r\nuser u on >pw\t+get ~\"a (+set ~b)\r\n");
+    Path file =
+        Files.writeString(
+            directory.resolve("users.acl"),
+            "\uFEFF# staff\r\n\r\nuser u on >pw\t+get ~\"a (+set ~b)\r\n");
     try (TestServer server = new TestServer("--aclfile", file.toString(), "--requirepass", "pw")) {
       assertThat(server.run("PING").toString()).startsWith("-NOAUTH");
       server.run("AUTH pw");
@@ -126,14 +129,18 @@ class AclTest {
       assertThat(server.run("ACL LIST")).isEqualTo(users);
 
       Files.writeString(file, "user v on\nuser w hunter2\nuser v\n");
-      assertThat(server.run("ACL LOAD").toString()).contains(":2: Syntax error", ":3: Duplicate user").doesNotContain("hunter2");
+      assertThat(server.run("ACL LOAD").toString())
+          .contains(":2: Syntax error", ":3: Duplicate user")
+          .doesNotContain("hunter2");
       assertThat(server.run("ACL LIST")).isEqualTo(users);
     }
   }
 
   @Test
   void directivesSurviveARewriteAsHashes() throws IOException {
-    Path file = Files.writeString(directory.resolve("mayfly.conf"), "user u on >hunter2 ~caf\u00e9* +get (+set ~b)\n");
+    Path file =
+        Files.writeString(
+            directory.resolve("mayfly.conf"), "user u on >hunter2 ~caf\u00e9* +get (+set ~b)\n");
     Config config = Config.load(file);
     try (TestServer server = new TestServer()) {
       Users users = load(config, server);
@@ -152,14 +159,27 @@ class AclTest {
         .isInstanceOf(ConfigException.class)
         .hasMessageStartingWith("user u: ")
         .hasMessageNotContaining("hunter2");
-    assertThatThrownBy(() -> new TestServer("--user", "u", "--aclfile", "users.acl")).hasMessageContaining("together");
-    assertThatThrownBy(() -> new TestServer("--aclfile", directory.resolve("none").toString())).hasMessageContaining("No such file");
+    assertThatThrownBy(() -> new TestServer("--user", "u", "--aclfile", "users.acl"))
+        .hasMessageContaining("together");
+    assertThatThrownBy(() -> new TestServer("--aclfile", directory.resolve("none").toString()))
+        .hasMessageContaining("No such file");
   }
 
   @Test
   void aReplicaLogsInAsPrimaryuserAndAppliesWhatItsOwnUsersMayNot() {
-    try (TestServer primary = new TestServer("--dir", directory.toString(), "--user", "copier on >pw +psync +replconf +ping");
-        TestServer replica = new TestServer("--primaryuser", "copier", "--primaryauth", "pw", "--dir", directory.toString(), "--dbfilename", "replica.rdb")) {
+    try (TestServer primary =
+            new TestServer(
+                "--dir", directory.toString(), "--user", "copier on >pw +psync +replconf +ping");
+        TestServer replica =
+            new TestServer(
+                "--primaryuser",
+                "copier",
+                "--primaryauth",
+                "pw",
+                "--dir",
+                directory.toString(),
+                "--dbfilename",
+                "replica.rdb")) {
       primary.run("CONFIG SET requirepass other");
       replica.run("ACL SETUSER default -@write");
       replica.run("REPLICAOF 127.0.0.1 " + primary.port());

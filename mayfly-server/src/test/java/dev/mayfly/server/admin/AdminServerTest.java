@@ -128,7 +128,8 @@ class AdminServerTest {
       checkups.latest(Endpoint.over(visitor));
       visitor.call("SELECT", 0);
       visitor.call("AUTH", "tenant", "any");
-      assertThatThrownBy(() -> checkups.latest(Endpoint.over(visitor))).hasMessageStartingWith("NOPERM");
+      assertThatThrownBy(() -> checkups.latest(Endpoint.over(visitor)))
+          .hasMessageStartingWith("NOPERM");
     }
   }
 

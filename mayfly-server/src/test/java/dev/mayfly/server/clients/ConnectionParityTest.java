@@ -9,7 +9,10 @@ class ConnectionParityTest {
 
   @Test
   void transactions() {
-    PARITY.checkRandom(1, 1500, """
+    PARITY.checkRandom(
+        1,
+        1500,
+        """
         {MULTI|MULTI|EXEC|EXEC|DISCARD|UNWATCH|EXEC x}
         {WATCH a|WATCH a b|SET a 1|SET b x|INCR a|INCR b|DEL a|GET a|PING|FLUSHDB|SWAPDB 0 1|SELECT {0|1}}
         {SET a 1|INCR a|GET b|GET b|GET b|GET|nosuch x}
@@ -18,7 +21,8 @@ class ConnectionParityTest {
 
   @Test
   void theConnectionAndItsErrors() {
-    PARITY.check("""
+    PARITY.check(
+        """
         PING a b
         HELLO 4
         HELLO x
@@ -78,7 +82,10 @@ class ConnectionParityTest {
 
   @Test
   void trackingOptions() {
-    PARITY.checkRandom(2, 500, """
+    PARITY.checkRandom(
+        2,
+        500,
+        """
         CLIENT TRACKING {ON|ON|OFF|x} {|BCAST|OPTIN|OPTOUT} {|NOLOOP|OPTIN|PREFIX a|PREFIX ab|PREFIX b PREFIX bc|REDIRECT 999999}
         CLIENT {CACHING YES|CACHING NO|CACHING x|GETREDIR|TRACKINGINFO|TRACKINGINFO}
         """);

@@ -1,11 +1,4 @@
 package dev.mayfly.server.introspect;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Locale;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.regex.Pattern;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,9 +9,16 @@ import dev.mayfly.server.client.RespClient;
 import dev.mayfly.server.core.Command;
 import dev.mayfly.testkit.Peer;
 import dev.mayfly.testkit.ServerProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -56,13 +56,18 @@ class CommandCommandsTest {
       Set<String> missing = new TreeSet<>();
       valkey.list("COMMAND", "LIST").forEach(name -> missing.add(name.toString()));
       Replies.list(server.run("COMMAND LIST")).forEach(missing::remove);
-      missing.removeIf(name -> name.contains("|") && missing.contains(name.substring(0, name.indexOf('|'))));
+      missing.removeIf(
+          name -> name.contains("|") && missing.contains(name.substring(0, name.indexOf('|'))));
       missing.removeIf(name -> name.startsWith("cluster|"));
       String page = Files.readString(Path.of("../docs/compatibility.md"));
-      String section = page.substring(page.indexOf("## Missing commands"), page.indexOf("## Additions"));
+      String section =
+          page.substring(page.indexOf("## Missing commands"), page.indexOf("## Additions"));
       List<String> listed =
-          Pattern.compile("`([A-Z_ -]+)`").matcher(section).results()
-              .map(found -> found.group(1).toLowerCase(Locale.ROOT).replace(' ', '|')).toList();
+          Pattern.compile("`([A-Z_ -]+)`")
+              .matcher(section)
+              .results()
+              .map(found -> found.group(1).toLowerCase(Locale.ROOT).replace(' ', '|'))
+              .toList();
       assertThat(missing).containsExactlyInAnyOrderElementsOf(listed);
     }
   }

@@ -89,7 +89,9 @@ class LifeOfAKeyTest {
     assertThat(server.info("evicted_keys")).isEqualTo("0");
     assertThat(server.run("SETRANGE large 2000000 x")).isEqualTo(2_000_001L);
     assertThat(Long.parseLong(server.info("used_memory_peak"))).isLessThanOrEqualTo(4 << 20);
-    assertThat(server.info("cmdstat_setrange")).startsWith("calls=1,").endsWith("rejected_calls=1,failed_calls=0");
+    assertThat(server.info("cmdstat_setrange"))
+        .startsWith("calls=1,")
+        .endsWith("rejected_calls=1,failed_calls=0");
   }
 
   @Test
@@ -98,7 +100,8 @@ class LifeOfAKeyTest {
     server.run("SET plain v");
     server.run("MGET plain missing missing");
     server.advance(40_000);
-    assertThat(List.of(server.info("keyspace_hits"), server.info("keyspace_misses"))).containsExactly("1", "2");
+    assertThat(List.of(server.info("keyspace_hits"), server.info("keyspace_misses")))
+        .containsExactly("1", "2");
     assertThat(server.info("db0")).matches("keys=2,expires=1,avg_ttl=(59|60)\\d{3}.*");
     assertThat(server.run("OBJECT IDLETIME plain")).isEqualTo(40L);
     server.run("CONFIG SET maxmemory 1gb maxmemory-policy allkeys-lfu lfu-log-factor 0");

@@ -9,7 +9,10 @@ class SortParityTest {
 
   @Test
   void everyTypeAndOption() {
-    PARITY.checkRandom(1, 1200, """
+    PARITY.checkRandom(
+        1,
+        1200,
+        """
         {RPUSH l|SADD s|ZADD z {1|2|3}} {1|2|3|10|-4|2.5}
         {SET w_{1|2|3|10}|HSET h_{1|2|-4} f} {5|7|-1|0.5}
         {DEL l|DEL s z|RPUSH l x|LRANGE out 0 -1|LRANGE out 0 -1}

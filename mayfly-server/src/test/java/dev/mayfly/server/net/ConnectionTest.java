@@ -4,26 +4,27 @@ import static dev.mayfly.server.TestServer.await;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import dev.mayfly.server.TestServer;
+import dev.mayfly.server.client.Bulk;
 import dev.mayfly.server.client.RespClient;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import java.util.concurrent.locks.LockSupport;
-import com.sun.management.ThreadMXBean;
-import java.util.stream.Stream;
-import dev.mayfly.server.client.Bulk;
 
 class ConnectionTest {
   @AutoClose private final TestServer server = new TestServer();
 
   @Test
   void aMalformedFrameClosesThatConnectionAloneAfterWhatCameBefore() throws IOException {
-    assertThat(exchange("SET k v\r\n*1\r\n:5\r\nDEL k\r\n")).isEqualTo("+OK\r\n-ERR Protocol error: expected '$', got ':'\r\n");
+    assertThat(exchange("SET k v\r\n*1\r\n:5\r\nDEL k\r\n"))
+        .isEqualTo("+OK\r\n-ERR Protocol error: expected '$', got ':'\r\n");
     assertThat(server.run("GET k")).isEqualTo("v");
   }
 
@@ -40,12 +41,16 @@ class ConnectionTest {
 
   @Test
   void aUsersLineBreakCannotForgeAReply() throws IOException {
-    assertThat(exchange("\"a\\r\\n+OK\"\r\n")).isEqualTo("-ERR unknown command 'a  +OK', with args beginning with: \r\n");
+    assertThat(exchange("\"a\\r\\n+OK\"\r\n"))
+        .isEqualTo("-ERR unknown command 'a  +OK', with args beginning with: \r\n");
   }
 
   @Test
   void repliesCanBeSkippedOrTurnedOff() throws IOException {
-    assertThat(exchange("CLIENT REPLY SKIP\nINCR n\nINCR n\nCLIENT REPLY OFF\nINCR n\nCLIENT REPLY ON\nINCR n\n")).isEqualTo(":2\r\n+OK\r\n:4\r\n");
+    assertThat(
+            exchange(
+                "CLIENT REPLY SKIP\nINCR n\nINCR n\nCLIENT REPLY OFF\nINCR n\nCLIENT REPLY ON\nINCR n\n"))
+        .isEqualTo(":2\r\n+OK\r\n:4\r\n");
   }
 
   @Test
@@ -104,7 +109,10 @@ class ConnectionTest {
   void aRequestPastTheQueryBufferLimitDropsItsClient() throws IOException {
     server.run("CONFIG SET client-query-buffer-limit 1mb");
     RespClient client = server.connect();
-    client.output().write(("*2\r\n$4\r\nECHO\r\n$9000000\r\n" + "x".repeat((1 << 20) + 1)).getBytes(ISO_8859_1));
+    client
+        .output()
+        .write(
+            ("*2\r\n$4\r\nECHO\r\n$9000000\r\n" + "x".repeat((1 << 20) + 1)).getBytes(ISO_8859_1));
     client.flush();
     await(() -> server.info("client_query_buffer_limit_disconnections").equals("1"));
     await(() -> server.info("connected_clients").equals("1"));
@@ -121,11 +129,12 @@ class ConnectionTest {
     exchange("PING\r\n");
     await(() -> server.info("connected_clients").equals("1"));
     var threads = ManagementFactory.getThreadMXBean();
-    await(() -> {
-      long before = loops().mapToLong(threads::getThreadCpuTime).sum();
-      LockSupport.parkNanos(5_000_000);
-      return loops().mapToLong(threads::getThreadCpuTime).sum() == before;
-    });
+    await(
+        () -> {
+          long before = loops().mapToLong(threads::getThreadCpuTime).sum();
+          LockSupport.parkNanos(5_000_000);
+          return loops().mapToLong(threads::getThreadCpuTime).sum() == before;
+        });
   }
 
   private String exchange(String request) throws IOException {
@@ -142,7 +151,9 @@ class ConnectionTest {
   }
 
   private static Stream<Long> loops() {
-    return Thread.getAllStackTraces().keySet().stream().filter(thread -> thread.getName().startsWith("mayfly-loop")).map(Thread::threadId);
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().startsWith("mayfly-loop"))
+        .map(Thread::threadId);
   }
 
   @Test

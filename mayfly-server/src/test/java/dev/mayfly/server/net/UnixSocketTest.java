@@ -36,7 +36,8 @@ class UnixSocketTest {
           .startsWith("+OK\r\n")
           .contains(" addr=" + path + ":0 laddr=" + path + ":0 ", " flags=U ");
       assertThat(mayfly.call("GET", "a")).isEqualTo("b");
-      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path))).isEqualTo("rw-r-----");
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+          .isEqualTo("rw-r-----");
       assertThatThrownBy(mayfly::port).hasMessageContaining("without a port");
     }
     assertThat(path).doesNotExist();
@@ -46,7 +47,12 @@ class UnixSocketTest {
   void needsThePasswordEvenAfterReset() throws IOException {
     try (var _ = listening().set("requirepass", "secret").start()) {
       assertThat(exchange("GET a\r\nAUTH secret\r\nGET a\r\nRESET\r\nGET a\r\n").lines())
-          .containsExactly("-NOAUTH Authentication required.", "+OK", "$-1", "+RESET", "-NOAUTH Authentication required.");
+          .containsExactly(
+              "-NOAUTH Authentication required.",
+              "+OK",
+              "$-1",
+              "+RESET",
+              "-NOAUTH Authentication required.");
     }
   }
 
@@ -62,12 +68,15 @@ class UnixSocketTest {
 
   @Test
   void refusesWhatItCannotDoSafely() throws IOException {
-    assertThatThrownBy(listening().set("unixsocketgroup", "no-such-group")::start).hasMessageContaining("no-such-group");
+    assertThatThrownBy(listening().set("unixsocketgroup", "no-such-group")::start)
+        .hasMessageContaining("no-such-group");
     Files.writeString(path, "data");
     assertThatThrownBy(listening()::start).hasMessageContaining("is not a socket");
     assertThat(path).hasContent("data");
-    assertThatThrownBy(() -> new TestServer("--unixsocket", path + "x".repeat(100))).hasMessageContaining("longer than");
-    assertThatThrownBy(() -> new TestServer("--unixsocketperm", "778")).hasMessageContaining("octal");
+    assertThatThrownBy(() -> new TestServer("--unixsocket", path + "x".repeat(100)))
+        .hasMessageContaining("longer than");
+    assertThatThrownBy(() -> new TestServer("--unixsocketperm", "778"))
+        .hasMessageContaining("octal");
   }
 
   private Mayfly.Builder listening() {

@@ -17,7 +17,8 @@ class PubSubTest {
     subscriber.call("SUBSCRIBE", "news");
     subscriber.call("PSUBSCRIBE", "n*");
     subscriber.call("SSUBSCRIBE", "news");
-    assertThat(List.of(server.run("PUBLISH news 1"), server.run("SPUBLISH news 2"))).containsExactly(2L, 1L);
+    assertThat(List.of(server.run("PUBLISH news 1"), server.run("SPUBLISH news 2")))
+        .containsExactly(2L, 1L);
     assertThat(List.of(subscriber.read(), subscriber.read(), subscriber.read()))
         .hasToString("[[message, news, 1], [pmessage, n*, news, 1], [smessage, news, 2]]");
     assertThat(subscriber.plain("GET", "k")).asString().startsWith("-ERR Can't execute 'get'");

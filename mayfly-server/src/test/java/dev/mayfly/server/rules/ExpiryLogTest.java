@@ -17,20 +17,29 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ExpiryLogTest {
-  @AutoClose private final TestServer server = new TestServer("--rule", "t: ttl 1s expirelog t:log");
+  @AutoClose
+  private final TestServer server = new TestServer("--rule", "t: ttl 1s expirelog t:log");
 
   @Test
   void anEntryHasTheNameReasonDeadlineAndAShortString() {
     long start = server.nowMillis();
     server.run("SELECT 3");
-    List.of("SET t:text v PX 10", "SET t:long " + "v".repeat(4097) + " PX 20", "SADD t:set m", "SET t:gone v", "DEL t:gone",
-            "SET other v PX 1", "SET t:ended w", "EXPIRE t:ended 0")
+    List.of(
+            "SET t:text v PX 10",
+            "SET t:long " + "v".repeat(4097) + " PX 20",
+            "SADD t:set m",
+            "SET t:gone v",
+            "DEL t:gone",
+            "SET other v PX 1",
+            "SET t:ended w",
+            "EXPIRE t:ended 0")
         .forEach(server::run);
     List.of(11, 10, 1000, 5000).forEach(server::advance);
     assertThat(entries())
         .containsExactly(
             List.of("key", "t:ended", "reason", "expired", "deadline", "" + start, "value", "w"),
-            List.of("key", "t:text", "reason", "expired", "deadline", "" + (start + 10), "value", "v"),
+            List.of(
+                "key", "t:text", "reason", "expired", "deadline", "" + (start + 10), "value", "v"),
             List.of("key", "t:long", "reason", "expired", "deadline", "" + (start + 20)),
             List.of("key", "t:set", "reason", "expired", "deadline", "" + (start + 1000)));
     server.run("XADD t:log * by hand");
@@ -41,10 +50,15 @@ class ExpiryLogTest {
   @Test
   void aValueStoredWithAPastDeadlineGivesItsOwnEntry() {
     String past = Long.toString(server.nowMillis() - 1);
-    List.of("SET t:fresh new PXAT " + past, "SET t:taken old", "SET t:taken new PXAT " + past, "SET source new")
+    List.of(
+            "SET t:fresh new PXAT " + past,
+            "SET t:taken old",
+            "SET t:taken new PXAT " + past,
+            "SET source new")
         .forEach(server::run);
     RespClient client = server.connect();
-    assertThat(client.plain("RESTORE", "t:restored", past, client.call("DUMP", "source"), "ABSTTL")).isEqualTo("OK");
+    assertThat(client.plain("RESTORE", "t:restored", past, client.call("DUMP", "source"), "ABSTTL"))
+        .isEqualTo("OK");
     assertThat(entries())
         .containsExactly(
             List.of("key", "t:fresh", "reason", "expired", "deadline", past, "value", "new"),
@@ -69,18 +83,31 @@ class ExpiryLogTest {
   void eachRemovalIsLoggedOnceAndInOneBatchWithItsEntry() {
     server.run("CONFIG SET maxmemory 3mb maxmemory-policy allkeys-lru");
     List<List<String>> batches = new CopyOnWriteArrayList<>();
-    server.server.core().setLog(effects -> batches.add(
-        IntStream.range(0, effects.count()).mapToObj(at -> effects.encodedWords(at).toString().split("\r\n", -1)[1]).toList()));
+    server
+        .server
+        .core()
+        .setLog(
+            effects ->
+                batches.add(
+                    IntStream.range(0, effects.count())
+                        .mapToObj(at -> effects.encodedWords(at).toString().split("\r\n", -1)[1])
+                        .toList()));
     List<Object> names = new ArrayList<>();
     for (int key = 0; key < 1000; key++) {
       names.add("t:" + key);
       assertThat(server.call("SET", "t:" + key, "v".repeat(5000))).isEqualTo("OK");
     }
     server.advance(1001);
-    assertThat(entries().stream().<Object>map(entry -> entry.get(1)).sorted()).isEqualTo(names.stream().sorted().toList());
-    assertThat(entries().stream().<Object>map(entry -> entry.get(3)).distinct()).containsExactly("evicted", "expired");
+    assertThat(entries().stream().<Object>map(entry -> entry.get(1)).sorted())
+        .isEqualTo(names.stream().sorted().toList());
+    assertThat(entries().stream().<Object>map(entry -> entry.get(3)).distinct())
+        .containsExactly("evicted", "expired");
     assertThat(batches.stream().flatMap(List::stream).filter("XADD"::equals)).hasSize(1000);
-    assertThat(batches).allSatisfy(batch -> assertThat(batch.stream().filter("DEL"::equals)).hasSameSizeAs(batch.stream().filter("XADD"::equals).toList()));
+    assertThat(batches)
+        .allSatisfy(
+            batch ->
+                assertThat(batch.stream().filter("DEL"::equals))
+                    .hasSameSizeAs(batch.stream().filter("XADD"::equals).toList()));
   }
 
   @Test
@@ -97,7 +124,8 @@ class ExpiryLogTest {
     }
     client.send("XLEN", "t:log");
     client.flush();
-    assertThat(IntStream.range(0, 22).mapToObj(_ -> client.read()).toList().getLast()).isEqualTo(20L);
+    assertThat(IntStream.range(0, 22).mapToObj(_ -> client.read()).toList().getLast())
+        .isEqualTo(20L);
     assertThat(entries()).allSatisfy(entry -> assertThat(entry.getLast()).isEqualTo("old"));
   }
 
@@ -133,9 +161,12 @@ class ExpiryLogTest {
   @ParameterizedTest
   @ValueSource(strings = {"no", "yes"})
   void keysThatExpireWhileTheServerIsDownAreLoggedOnce(String appendOnly, @TempDir Path dir) {
-    String[] flags = {"--dir", dir.toString(), "--appendonly", appendOnly, "--rule", "t: expirelog log"};
+    String[] flags = {
+      "--dir", dir.toString(), "--appendonly", appendOnly, "--rule", "t: expirelog log"
+    };
     try (TestServer first = new TestServer(() -> Instant.ofEpochSecond(1000), flags)) {
-      List.of("SET t:1 v EX 5", "SADD t:2 m", "EXPIRE t:2 5", "SET t:3 v EX 500", "SAVE").forEach(first::run);
+      List.of("SET t:1 v EX 5", "SADD t:2 m", "EXPIRE t:2 5", "SET t:3 v EX 500", "SAVE")
+          .forEach(first::run);
     }
     for (int start = 0; start < 2; start++) {
       try (TestServer later = new TestServer(() -> Instant.ofEpochSecond(1010), flags)) {
@@ -148,6 +179,7 @@ class ExpiryLogTest {
   }
 
   private List<List<?>> entries() {
-    return ((List<?>) server.run("XRANGE t:log - +")).stream().<List<?>>map(entry -> (List<?>) ((List<?>) entry).get(1)).toList();
+    return ((List<?>) server.run("XRANGE t:log - +"))
+        .stream().<List<?>>map(entry -> (List<?>) ((List<?>) entry).get(1)).toList();
   }
 }

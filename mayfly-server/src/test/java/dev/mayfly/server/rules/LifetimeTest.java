@@ -14,12 +14,31 @@ import org.junit.jupiter.api.Test;
 class LifetimeTest {
   /** Each replaces r:k with a new value, made from the keys of {@link #makeSources}. */
   private static final List<String> OVERWRITES =
-      List.of("SET r:k v", "MSET r:k v", "SUNIONSTORE r:k set", "ZUNIONSTORE r:k 1 zset", "ZRANGESTORE r:k zset 0 -1",
-          "BITOP NOT r:k text", "COPY text r:k REPLACE", "RENAME text r:k");
+      List.of(
+          "SET r:k v",
+          "MSET r:k v",
+          "SUNIONSTORE r:k set",
+          "ZUNIONSTORE r:k 1 zset",
+          "ZRANGESTORE r:k zset 0 -1",
+          "BITOP NOT r:k text",
+          "COPY text r:k REPLACE",
+          "RENAME text r:k");
 
   private static final List<String> IN_PLACE =
-      List.of("INCR r:k", "INCRBYFLOAT r:k 1.5", "APPEND r:k v", "SETBIT r:k 9 1", "HSET r:k f v", "HSETEX r:k EX 9999 FIELDS 1 f v",
-          "SADD r:k m", "ZADD r:k 1 m", "RPUSH r:k e", "LMOVE list r:k LEFT LEFT", "XADD r:k * f v", "PFADD r:k m", "GEOADD r:k 1 1 m");
+      List.of(
+          "INCR r:k",
+          "INCRBYFLOAT r:k 1.5",
+          "APPEND r:k v",
+          "SETBIT r:k 9 1",
+          "HSET r:k f v",
+          "HSETEX r:k EX 9999 FIELDS 1 f v",
+          "SADD r:k m",
+          "ZADD r:k 1 m",
+          "RPUSH r:k e",
+          "LMOVE list r:k LEFT LEFT",
+          "XADD r:k * f v",
+          "PFADD r:k m",
+          "GEOADD r:k 1 1 m");
 
   @AutoClose private final TestServer server = new TestServer();
 
@@ -32,7 +51,10 @@ class LifetimeTest {
         assertThat(ttlAfter(write)).as(write).isEqualTo(100_000);
       }
     }
-    assertThat(server.call("EVAL", "redis.call('rpush', 'r:s', 1) return redis.call('ttl', 'r:s')", "0")).isEqualTo(100L);
+    assertThat(
+            server.call(
+                "EVAL", "redis.call('rpush', 'r:s', 1) return redis.call('ttl', 'r:s')", "0"))
+        .isEqualTo(100L);
     assertThat(ttlAfter("SET r:k v EX 500")).isEqualTo(500_000);
   }
 
@@ -49,7 +71,13 @@ class LifetimeTest {
     server.run("SET r:k 1 EX 500");
     rule("maxttl 100");
     assertThat(ttlAfter("GET r:k")).isEqualTo(500_000);
-    for (String write : List.of("INCR r:k", "PERSIST r:k", "EXPIRE r:k 101", "SET r:k 1", "GETEX r:k EXAT 99999999999")) {
+    for (String write :
+        List.of(
+            "INCR r:k",
+            "PERSIST r:k",
+            "EXPIRE r:k 101",
+            "SET r:k 1",
+            "GETEX r:k EXAT 99999999999")) {
       assertThat(ttlAfter(write)).as(write).isEqualTo(100_000);
       assertThat(ttlAfter("EXPIRE r:k 7")).isEqualTo(7000);
     }
@@ -90,11 +118,30 @@ class LifetimeTest {
       makeSources();
       assertThat(ttlAfter(write, "EXPIRE r:k 7", write)).as(write).isEqualTo(100_000);
     }
-    for (String read : List.of("GET r:k", "MGET r:k r:k other", "GETEX r:k", "STRLEN r:k", "TOUCH r:k", "BITOP OR d r:k r:k")) {
+    for (String read :
+        List.of(
+            "GET r:k",
+            "MGET r:k r:k other",
+            "GETEX r:k",
+            "STRLEN r:k",
+            "TOUCH r:k",
+            "BITOP OR d r:k r:k")) {
       assertThat(ttlAfter("SET r:k v EX 7", read)).as(read).isEqualTo(100_000);
     }
-    for (String other : List.of("TTL r:k", "EXISTS r:k", "TYPE r:k", "SCAN 0", "OBJECT ENCODING r:k", "MEMORY USAGE r:k",
-        "SET r:k w NX", "EXPIRE r:k 9 NX", "GETEX r:k EX 7", "SET r:k w EX 7 GET", "LLEN r:k", "RENAME timed r:k")) {
+    for (String other :
+        List.of(
+            "TTL r:k",
+            "EXISTS r:k",
+            "TYPE r:k",
+            "SCAN 0",
+            "OBJECT ENCODING r:k",
+            "MEMORY USAGE r:k",
+            "SET r:k w NX",
+            "EXPIRE r:k 9 NX",
+            "GETEX r:k EX 7",
+            "SET r:k w EX 7 GET",
+            "LLEN r:k",
+            "RENAME timed r:k")) {
       assertThat(ttlAfter("SET timed v EX 7", "SET r:k v EX 7", other)).as(other).isEqualTo(7000);
     }
     assertThat(ttlAfter("EXPIRE r:k 500", "GET r:k")).isEqualTo(500_000);
@@ -116,18 +163,23 @@ class LifetimeTest {
     server.run("GET r:k");
     assertThat(watcher.plain("MULTI")).isEqualTo("OK");
     assertThat(watcher.plain("EXEC")).isEqualTo(List.of());
-    assertThat(logged).singleElement().asString().contains("PEXPIREAT", Long.toString(server.nowMillis() + 100_000));
+    assertThat(logged)
+        .singleElement()
+        .asString()
+        .contains("PEXPIREAT", Long.toString(server.nowMillis() + 100_000));
   }
 
   private void assertSpread(long least, long most, String... commands) {
-    LongSummaryStatistics ttls = IntStream.range(0, 100).mapToLong(_ -> ttlAfter(commands)).summaryStatistics();
+    LongSummaryStatistics ttls =
+        IntStream.range(0, 100).mapToLong(_ -> ttlAfter(commands)).summaryStatistics();
     long quarter = (most - least) / 4;
     assertThat(ttls.getMin()).isBetween(least, least + quarter);
     assertThat(ttls.getMax()).isBetween(most - quarter, most);
   }
 
   private void makeSources() {
-    List.of("FLUSHALL", "SET text v", "SADD set m", "ZADD zset 1 m", "RPUSH list a b").forEach(server::run);
+    List.of("FLUSHALL", "SET text v", "SADD set m", "ZADD zset 1 m", "RPUSH list a b")
+        .forEach(server::run);
   }
 
   private void rule(String options) {

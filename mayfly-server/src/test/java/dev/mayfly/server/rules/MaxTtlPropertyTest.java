@@ -11,14 +11,18 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whatever the commands, every key under a maxttl rule has a deadline within it, on a replica too. */
+/**
+ * Whatever the commands, every key under a maxttl rule has a deadline within it, on a replica too.
+ */
 class MaxTtlPropertyTest {
   private static final long MAX_TTL_MILLIS = 10_000;
   private static final List<String> RULED = List.of("r:1", "r:2", "r:3");
   private static final List<String> KEYS = List.of("r:1", "r:2", "r:3", "free");
   private static final Pattern HOLE = Pattern.compile("[#@~]");
 
-  /** {@code #} is a key, {@code @} a small number, and {@code ~} a time that may be far too long. */
+  /**
+   * {@code #} is a key, {@code @} a small number, and {@code ~} a time that may be far too long.
+   */
   private static final String[] COMMANDS =
       """
       SET # @, SET # @ EX ~, SET # @ KEEPTTL, SET # @ PXAT 99999999999999, SET # @ GET, SETNX # @, SETEX # ~ @, GETSET # @, \
@@ -35,18 +39,35 @@ class MaxTtlPropertyTest {
   private final Random random = new Random(5);
 
   @ParameterizedTest
-  @ValueSource(strings = {"maxttl 10s", "maxttl 10s ttl 8s jitter 50% sliding", "maxttl 10s ttl 2s jitter 1m keepttl"})
+  @ValueSource(
+      strings = {
+        "maxttl 10s",
+        "maxttl 10s ttl 8s jitter 50% sliding",
+        "maxttl 10s ttl 2s jitter 1m keepttl"
+      })
   void noKeyOutlivesTheLimit(String options) {
-    try (TestServer server = new TestServer("--rule", "r: " + options, "--repl-diskless-sync-delay", "0");
-        TestServer replica = new TestServer(server.server.core().clock(), "--rule", "r: ttl 1h sliding",
-            "--replicaof", "127.0.0.1", Integer.toString(server.port()))) {
+    try (TestServer server =
+            new TestServer("--rule", "r: " + options, "--repl-diskless-sync-delay", "0");
+        TestServer replica =
+            new TestServer(
+                server.server.core().clock(),
+                "--rule",
+                "r: ttl 1h sliding",
+                "--replicaof",
+                "127.0.0.1",
+                Integer.toString(server.port()))) {
       RespClient client = server.connect();
       TestServer.await(() -> "up".equals(replica.info("master_link_status")));
       for (int step = 1; step <= 1500; step++) {
-        String command = HOLE.matcher(COMMANDS[random.nextInt(COMMANDS.length)]).replaceAll(hole -> fill(hole.group()));
+        String command =
+            HOLE.matcher(COMMANDS[random.nextInt(COMMANDS.length)])
+                .replaceAll(hole -> fill(hole.group()));
         run(client, command);
         for (String key : RULED) {
-          assertThat(client.number("PTTL", key)).as("%s after %s", key, command).isNotEqualTo(-1).isLessThanOrEqualTo(MAX_TTL_MILLIS);
+          assertThat(client.number("PTTL", key))
+              .as("%s after %s", key, command)
+              .isNotEqualTo(-1)
+              .isLessThanOrEqualTo(MAX_TTL_MILLIS);
         }
         if (step % 25 == 0) {
           assertSameDeadlines(server, replica);
@@ -70,7 +91,9 @@ class MaxTtlPropertyTest {
         client.call(words);
         client.call("EXEC");
       }
-      case 1 -> client.call((Object[]) ("EVAL return(redis.pcall(unpack(ARGV))) 0 " + command).split(" "));
+      case 1 ->
+          client.call(
+              (Object[]) ("EVAL return(redis.pcall(unpack(ARGV))) 0 " + command).split(" "));
       default -> client.call(words);
     }
   }
@@ -81,7 +104,9 @@ class MaxTtlPropertyTest {
     TestServer.await(() -> mark.equals(replica.run("GET mark")));
     for (String key : KEYS) {
       replica.call("TOUCH", key);
-      assertThat(replica.call("PEXPIRETIME", key)).as(key).isEqualTo(server.call("PEXPIRETIME", key));
+      assertThat(replica.call("PEXPIRETIME", key))
+          .as(key)
+          .isEqualTo(server.call("PEXPIRETIME", key));
     }
   }
 

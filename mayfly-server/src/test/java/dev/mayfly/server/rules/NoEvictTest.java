@@ -13,7 +13,15 @@ class NoEvictTest {
   @ValueSource(strings = {"allkeys-lru", "allkeys-random", "volatile-lfu", "volatile-ttl"})
   void everyOtherKeyGoesBeforeAWriteIsRefused(String policy) {
     try (TestServer server =
-        new TestServer("--maxmemory", "3mb", "--maxmemory-policy", policy, "--rule", "kept: ttl 1m noevict", "--rule", "c: ttl 1h")) {
+        new TestServer(
+            "--maxmemory",
+            "3mb",
+            "--maxmemory-policy",
+            policy,
+            "--rule",
+            "kept: ttl 1m noevict",
+            "--rule",
+            "c: ttl 1h")) {
       for (int key = 0; key < 2000; key++) {
         assertThat(server.call("SET", "c:" + key, VALUE)).isEqualTo("OK");
       }

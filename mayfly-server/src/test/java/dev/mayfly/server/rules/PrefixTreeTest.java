@@ -24,7 +24,11 @@ class PrefixTreeTest {
       PrefixTree<Slice> tree = new PrefixTree<>(prefixes, exceptions);
       for (int probe = 0; probe < 100; probe++) {
         Slice name = name(random);
-        Slice longest = prefixes.keySet().stream().filter(name::startsWith).max(Comparator.comparingInt(Slice::length)).orElse(null);
+        Slice longest =
+            prefixes.keySet().stream()
+                .filter(name::startsWith)
+                .max(Comparator.comparingInt(Slice::length))
+                .orElse(null);
         assertThat(tree.match(name)).isEqualTo(exceptions.contains(name) ? null : longest);
       }
     }

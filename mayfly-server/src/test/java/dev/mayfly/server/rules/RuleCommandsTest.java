@@ -17,13 +17,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RuleCommandsTest {
-  @AutoClose private final TestServer server = new TestServer("--rule", "a:", "ttl", "5M", "JITTER", "60s");
+  @AutoClose
+  private final TestServer server = new TestServer("--rule", "a:", "ttl", "5M", "JITTER", "60s");
 
   @Test
   void theLongestPrefixWinsWhole() {
     server.run("RULE SET a:b: keepttl");
     server.run("RULE SET  ttl 90");
-    assertThat(server.run("RULE MATCH a:c")).isEqualTo(List.of("prefix", "a:", "options", "ttl 5m jitter 60s"));
+    assertThat(server.run("RULE MATCH a:c"))
+        .isEqualTo(List.of("prefix", "a:", "options", "ttl 5m jitter 60s"));
     server.run("MSET a:b:1 v other v");
     assertThat(server.run("TTL a:b:1")).isEqualTo(-1L);
     assertThat(server.run("TTL other")).isEqualTo(90L);
@@ -46,9 +48,15 @@ class RuleCommandsTest {
             "sliding", "needs a ttl",
             "jitter 101%", "percentage",
             "for\r\never", "unknown option \"for\\r\\never\"")
-        .forEach((options, cause) -> assertThat(server.run("RULE SET a: " + options)).asString().startsWith("-ERR").contains(cause));
+        .forEach(
+            (options, cause) ->
+                assertThat(server.run("RULE SET a: " + options))
+                    .asString()
+                    .startsWith("-ERR")
+                    .contains(cause));
     assertThat(server.run("RULE LIST")).isEqualTo(before);
-    assertThatThrownBy(() -> Config.defaults().with("rule", "a:")).hasMessageContaining("at least one of");
+    assertThatThrownBy(() -> Config.defaults().with("rule", "a:"))
+        .hasMessageContaining("at least one of");
   }
 
   @Test
@@ -65,21 +73,43 @@ class RuleCommandsTest {
 
   @Test
   void aRewriteKeepsTheRules(@TempDir Path dir) throws IOException {
-    Path file = Files.writeString(dir.resolve("mayfly.conf"), "rule b: ttl 1s\r\nRULE \"\" TTL 1H\r\nrule b: ttl 2s\r\n");
+    Path file =
+        Files.writeString(
+            dir.resolve("mayfly.conf"), "rule b: ttl 1s\r\nRULE \"\" TTL 1H\r\nrule b: ttl 2s\r\n");
     Config config = Config.load(file);
-    config.set(RuleSettings.RULE, RuleList.with(config.get(RuleSettings.RULE), RuleParser.parse(List.of("a b", "jitter", "2.5%"))));
+    config.set(
+        RuleSettings.RULE,
+        RuleList.with(
+            config.get(RuleSettings.RULE), RuleParser.parse(List.of("a b", "jitter", "2.5%"))));
     config.rewrite();
-    assertThat(Config.load(file).format(RuleSettings.RULE)).isEqualTo("\"\" ttl 1h rule \"a b\" jitter 2.5% rule b: ttl 2s");
+    assertThat(Config.load(file).format(RuleSettings.RULE))
+        .isEqualTo("\"\" ttl 1h rule \"a b\" jitter 2.5% rule b: ttl 2s");
   }
 
   @Test
   void statsCountAndSurviveAChangeOfOptions() {
     server.run("SET a:1 v");
     server.run("RULE SET a: ttl 1s maxttl 2s");
-    List.of("HSET a:2 f v", "SET a:3 v EX 9", "GET a:1", "GET a:1", "GET a:0", "GET b").forEach(server::run);
+    List.of("HSET a:2 f v", "SET a:3 v EX 9", "GET a:1", "GET a:1", "GET a:0", "GET b")
+        .forEach(server::run);
     server.advance(1001);
     assertThat(counters())
-        .isEqualTo(Map.of("hits", 2L, "misses", 1L, "writes", 3L, "expired", 1L, "evicted", 0L, "ttls_supplied", 2L, "ttls_clamped", 1L));
+        .isEqualTo(
+            Map.of(
+                "hits",
+                2L,
+                "misses",
+                1L,
+                "writes",
+                3L,
+                "expired",
+                1L,
+                "evicted",
+                0L,
+                "ttls_supplied",
+                2L,
+                "ttls_clamped",
+                1L));
     server.run("CONFIG RESETSTAT");
     assertThat(counters().values()).containsOnly(0L);
   }

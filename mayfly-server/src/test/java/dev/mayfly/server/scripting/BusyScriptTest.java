@@ -73,7 +73,14 @@ class BusyScriptTest {
   @ValueSource(strings = {"yes", "no"})
   void stoppingKeepsNothingOfAScriptThatHasWritten(String appendonly, @TempDir Path dir) {
     String[] flags = {
-      "--dir", dir.toString(), "--appendonly", appendonly, "--save", "3600 1", "--busy-reply-threshold", "1"
+      "--dir",
+      dir.toString(),
+      "--appendonly",
+      appendonly,
+      "--save",
+      "3600 1",
+      "--busy-reply-threshold",
+      "1"
     };
     try (TestServer server = new TestServer(flags)) {
       server.run("SET earlier 1");

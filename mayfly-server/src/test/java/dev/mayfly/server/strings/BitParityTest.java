@@ -9,7 +9,10 @@ class BitParityTest {
 
   @Test
   void bitsOfShortAndLongStrings() {
-    PARITY.checkRandom(1, 2000, """
+    PARITY.checkRandom(
+        1,
+        2000,
+        """
         SETBIT {a|b|c} {0|7|13|64|200|32703|32704|70000|-1|4294967296} {0|1|1|2}
         GETBIT {a|b|c} {0|7|13|64|32704|999999|x}
         {SET a "\\xff\\xff\\xff"|SET b "\\x00\\xf0\\x0f"|SET c ""|DEL a|DEL b c|STRLEN a}
@@ -22,12 +25,18 @@ class BitParityTest {
   @Test
   void fieldsOfEveryWidthAndOverflow() {
     String field = "{i1|u1|i5|u8|i8|u31|i63|u63|i64|u64|i0|I8|x} {0|3|#1|#3|61|32700|-1|#}";
-    String number = "{0|1|-1|100|-129|255|9223372036854775807|-4611686018427387904|4611686018427387904}";
-    PARITY.checkRandom(2, 2000, """
+    String number =
+        "{0|1|-1|100|-129|255|9223372036854775807|-4611686018427387904|4611686018427387904}";
+    PARITY.checkRandom(
+        2,
+        2000,
+        """
         BITFIELD {a|b} {|OVERFLOW SAT|OVERFLOW FAIL|overflow wrap|OVERFLOW x} {SET|INCRBY} <field> <number> {|GET <field>|GET}
         BITFIELD {a|b} OVERFLOW {SAT|FAIL|WRAP} {SET|INCRBY} {i64|u63|i5|u3} {0|3} <number>
         {BITFIELD|BITFIELD_RO} {a|b} {|GET <field>|SET u8 0 1}
         {DEL b|GETRANGE a 0 30}
-        """.replace("<field>", field).replace("<number>", number));
+        """
+            .replace("<field>", field)
+            .replace("<number>", number));
   }
 }

@@ -9,7 +9,10 @@ class StringParityTest {
 
   @Test
   void stringsAndTheirDeadlines() {
-    PARITY.checkRandom(1, 3000, """
+    PARITY.checkRandom(
+        1,
+        3000,
+        """
         SET {a|b|c} {1|x|""|9223372036854775807|-5} {|NX|XX|GET|IFEQ 1|IFEQ x|nx get|NX XX|IFEQ} {|KEEPTTL|EXAT 4102444800|PXAT 1|EX 0|px x|EX 1 PX 1|EX}
         {GET|GETDEL|STRLEN|INCR|DECR|EXPIRETIME|PEXPIRETIME|PERSIST|TYPE|EXISTS|TOUCH|UNLINK} {a|b|c}
         {GETSET|SETNX|APPEND|DELIFEQ|INCRBY|DECRBY} {a|b|c} {1|x|""|-9223372036854775808|010}
@@ -31,7 +34,10 @@ class StringParityTest {
 
   @Test
   void floatsAddAsLongDoublesDo() {
-    PARITY.checkRandom(2, 600, """
+    PARITY.checkRandom(
+        2,
+        600,
+        """
         INCRBYFLOAT {a|b} {0.1|-0.3|1e3|1.5e-7|3|-7|1e17|1e-20|.5|5.|+2|0x1A|1e4000|1e5000|inf|nan|" 1"|"1 "|""|1e|12345.678901234567}
         {DEL a|DEL b|DEL a b|SET a x|SET b 10.50}
         """);
@@ -39,7 +45,10 @@ class StringParityTest {
 
   @Test
   void commonSubsequences() {
-    PARITY.checkRandom(3, 400, """
+    PARITY.checkRandom(
+        3,
+        400,
+        """
         {SET|APPEND|APPEND} {a|b} {A|C|G|T}{A|C|G|T}{A|C|G|T|}
         LCS a {b|missing} {|LEN|IDX|IDX WITHMATCHLEN|IDX MINMATCHLEN 2|LEN IDX|MINMATCHLEN|foo}
         """);

@@ -50,7 +50,11 @@ class TlsTest {
 
   @BeforeAll
   static void makeCertificates() throws Exception {
-    Process openssl = new ProcessBuilder("sh", "-ec", CERTIFICATES).directory(files.toFile()).redirectErrorStream(true).start();
+    Process openssl =
+        new ProcessBuilder("sh", "-ec", CERTIFICATES)
+            .directory(files.toFile())
+            .redirectErrorStream(true)
+            .start();
     List<String> output = openssl.inputReader().readAllLines();
     assertThat(openssl.waitFor()).as("%s", output).isZero();
   }
@@ -62,7 +66,10 @@ class TlsTest {
 
   @Test
   void portZeroLeavesOnlyTls() throws Exception {
-    try (Server server = Server.start(Config.fromArguments(List.of(flags("--port", "0", "--save", "", "--threads", "1"))), InstantSource.system());
+    try (Server server =
+            Server.start(
+                Config.fromArguments(List.of(flags("--port", "0", "--save", "", "--threads", "1"))),
+                InstantSource.system());
         RespClient client = connect("client")) {
       assertThat(server.port()).isZero();
       String value = "v".repeat(1 << 20);
@@ -74,13 +81,16 @@ class TlsTest {
   @Test
   void checksClientCertificatesAsAsked() throws Exception {
     try (TestServer server = start()) {
-      assertThat(List.of(admits("client"), admits(""), admits("impostor"))).containsExactly(true, false, false);
+      assertThat(List.of(admits("client"), admits(""), admits("impostor")))
+          .containsExactly(true, false, false);
       server.run("CONFIG SET tls-auth-clients optional");
-      assertThat(List.of(admits("client"), admits(""), admits("impostor"))).containsExactly(true, true, false);
+      assertThat(List.of(admits("client"), admits(""), admits("impostor")))
+          .containsExactly(true, true, false);
       server.run("CONFIG SET tls-auth-clients no");
       assertThat(admits("impostor")).isTrue();
       try (RespClient plain = RespClient.connect(port)) {
-        assertThatThrownBy(() -> plain.call("SET", "plain", "text")).isInstanceOf(RuntimeException.class);
+        assertThatThrownBy(() -> plain.call("SET", "plain", "text"))
+            .isInstanceOf(RuntimeException.class);
       }
       assertThat(server.run("EXISTS plain")).isEqualTo(0L);
       TestServer.await(() -> server.info("connected_clients").equals("1"));
@@ -89,10 +99,16 @@ class TlsTest {
 
   @Test
   void keepsToTheChosenVersionAndCiphers() throws Exception {
-    try (var _ = start("--tls-protocols", "tlsv1.2", "--tls-ciphers", "ECDHE-ECDSA-CHACHA20-POLY1305:ECDHE-RSA-AES128-GCM-SHA256");
+    try (var _ =
+            start(
+                "--tls-protocols",
+                "tlsv1.2",
+                "--tls-ciphers",
+                "ECDHE-ECDSA-CHACHA20-POLY1305:ECDHE-RSA-AES128-GCM-SHA256");
         RespClient client = connect("client")) {
       assertThat(client.plain("PING")).isEqualTo("PONG");
-      assertThat(((SSLSocket) client.socket()).getSession().getCipherSuite()).isEqualTo("TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256");
+      assertThat(((SSLSocket) client.socket()).getSession().getCipherSuite())
+          .isEqualTo("TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256");
     }
   }
 
@@ -128,12 +144,27 @@ class TlsTest {
 
   @Test
   void readsEachFormOfKeyAndRenewedFiles() throws Exception {
-    Files.writeString(files.resolve("both.pem"), "\uFEFF" + (text("sec1.key") + text("server.crt")).replace("\n", "\r\n"));
-    try (TestServer server = start("--tls-cert-file", "both.pem", "--tls-key-file", "both.pem", "--tls-ca-cert-file", "", "--tls-ca-cert-dir", "authorities")) {
+    Files.writeString(
+        files.resolve("both.pem"),
+        "\uFEFF" + (text("sec1.key") + text("server.crt")).replace("\n", "\r\n"));
+    try (TestServer server =
+        start(
+            "--tls-cert-file",
+            "both.pem",
+            "--tls-key-file",
+            "both.pem",
+            "--tls-ca-cert-file",
+            "",
+            "--tls-ca-cert-dir",
+            "authorities")) {
       assertThat(serverName()).isEqualTo("CN=server");
-      assertThat(server.run("CONFIG SET tls-key-file locked.key tls-key-file-pass wrong").toString()).contains("passphrase");
-      assertThat(server.run("CONFIG SET tls-key-file locked.key tls-key-file-pass sesame")).isEqualTo("OK");
-      assertThat(server.run("CONFIG SET tls-key-file impostor.key").toString()).contains("does not match");
+      assertThat(
+              server.run("CONFIG SET tls-key-file locked.key tls-key-file-pass wrong").toString())
+          .contains("passphrase");
+      assertThat(server.run("CONFIG SET tls-key-file locked.key tls-key-file-pass sesame"))
+          .isEqualTo("OK");
+      assertThat(server.run("CONFIG SET tls-key-file impostor.key").toString())
+          .contains("does not match");
       assertThat(server.run("CONFIG SET tls-key-file both.pem")).isEqualTo("OK");
       assertThat(serverName()).isEqualTo("CN=server");
       Files.writeString(files.resolve("both.pem"), text("client.crt") + text("pkcs1.key"));
@@ -144,12 +175,18 @@ class TlsTest {
 
   @Test
   void namesTheSettingThatIsWrong() {
-    assertThatThrownBy(() -> start("--tls-cert-file", "")).hasMessageContaining("needs tls-cert-file");
-    assertThatThrownBy(() -> start("--tls-key-file", "absent")).hasMessageContaining("read tls-key-file");
-    assertThatThrownBy(() -> start("--tls-ca-cert-file", "")).hasMessageContaining("need tls-ca-cert-file");
-    assertThatThrownBy(() -> start("--tls-ca-cert-file", "ca.key")).hasMessageContaining("no PEM certificate");
-    assertThatThrownBy(() -> start("--tls-ciphers", "DEFAULT:!MEDIUM")).hasMessageContaining("'DEFAULT'");
-    assertThatThrownBy(() -> start("--tls-protocols", "TLSv1.1")).hasMessageContaining("TLSv1.2 and TLSv1.3");
+    assertThatThrownBy(() -> start("--tls-cert-file", ""))
+        .hasMessageContaining("needs tls-cert-file");
+    assertThatThrownBy(() -> start("--tls-key-file", "absent"))
+        .hasMessageContaining("read tls-key-file");
+    assertThatThrownBy(() -> start("--tls-ca-cert-file", ""))
+        .hasMessageContaining("need tls-ca-cert-file");
+    assertThatThrownBy(() -> start("--tls-ca-cert-file", "ca.key"))
+        .hasMessageContaining("no PEM certificate");
+    assertThatThrownBy(() -> start("--tls-ciphers", "DEFAULT:!MEDIUM"))
+        .hasMessageContaining("'DEFAULT'");
+    assertThatThrownBy(() -> start("--tls-protocols", "TLSv1.1"))
+        .hasMessageContaining("TLSv1.2 and TLSv1.3");
   }
 
   @Test
@@ -159,7 +196,14 @@ class TlsTest {
     }
     String replicaPort = Integer.toString(freePort());
     try (TestServer primary = start();
-        TestServer replica = start("--dir", replicaFiles.toString(), "--tls-port", replicaPort, "--tls-replication", "yes")) {
+        TestServer replica =
+            start(
+                "--dir",
+                replicaFiles.toString(),
+                "--tls-port",
+                replicaPort,
+                "--tls-replication",
+                "yes")) {
       primary.call("SET", "before", "v".repeat(500_000));
       replica.run("REPLICAOF 127.0.0.1 " + port);
       TestServer.await(() -> "up".equals(replica.info("master_link_status")));
@@ -170,7 +214,13 @@ class TlsTest {
       replica.run("REPLICAOF NO ONE");
       replica.call("CONFIG", "SET", "tls-ca-cert-file", files.resolve("impostor.crt").toString());
       try (RespClient plain = RespClient.connect(port)) {
-        var secure = (SSLSocket) replica.server.core().service(Tls.class).towardsPrimary(plain.socket(), "127.0.0.1");
+        var secure =
+            (SSLSocket)
+                replica
+                    .server
+                    .core()
+                    .service(Tls.class)
+                    .towardsPrimary(plain.socket(), "127.0.0.1");
         assertThatThrownBy(secure::startHandshake).hasMessageContaining("PKIX");
       }
     }
@@ -179,7 +229,10 @@ class TlsTest {
   private TestServer start(String... more) {
     // With port 0, there would be no plain port for the test's own connection.
     try {
-      return new TestServer(flags(Stream.concat(Stream.of("--port", Integer.toString(freePort())), Stream.of(more)).toArray(String[]::new)));
+      return new TestServer(
+          flags(
+              Stream.concat(Stream.of("--port", Integer.toString(freePort())), Stream.of(more))
+                  .toArray(String[]::new)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -187,7 +240,17 @@ class TlsTest {
 
   private String[] flags(String... more) {
     Stream<String> usual =
-        Stream.of("--dir", files.toString(), "--tls-port", Integer.toString(port), "--tls-cert-file", "server.crt", "--tls-key-file", "server.key", "--tls-ca-cert-file", "ca.crt");
+        Stream.of(
+            "--dir",
+            files.toString(),
+            "--tls-port",
+            Integer.toString(port),
+            "--tls-cert-file",
+            "server.crt",
+            "--tls-key-file",
+            "server.key",
+            "--tls-ca-cert-file",
+            "ca.crt");
     return Stream.concat(usual, Stream.of(more)).toArray(String[]::new);
   }
 
@@ -210,7 +273,11 @@ class TlsTest {
   private RespClient connect(String identity) throws Exception {
     char[] password = "test".toCharArray();
     var keys = KeyManagerFactory.getInstance("SunX509");
-    keys.init(identity.isEmpty() ? null : KeyStore.getInstance(files.resolve(identity + ".p12").toFile(), password), password);
+    keys.init(
+        identity.isEmpty()
+            ? null
+            : KeyStore.getInstance(files.resolve(identity + ".p12").toFile(), password),
+        password);
     KeyStore trusted = KeyStore.getInstance("JKS");
     trusted.load(null, null);
     trusted.setCertificateEntry("ca", Pem.certificates(files.resolve("ca.crt")).getFirst());
@@ -218,7 +285,10 @@ class TlsTest {
     trust.init(trusted);
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
-    return new RespClient(context.getSocketFactory().createSocket(RespClient.connect(port).socket(), "127.0.0.1", port, true));
+    return new RespClient(
+        context
+            .getSocketFactory()
+            .createSocket(RespClient.connect(port).socket(), "127.0.0.1", port, true));
   }
 
   private static String text(String name) throws IOException {
