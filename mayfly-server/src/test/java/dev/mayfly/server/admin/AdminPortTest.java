@@ -32,12 +32,13 @@ class AdminPortTest {
     RespClient monitor = server.connect();
     Keys.healthy(monitor, "product:", 500);
     server.run("CONFIG SET slowlog-log-slower-than 0");
+    server.run("SLOWLOG RESET"); // on a busy machine, filling may have been slow
     monitor.text("MONITOR");
     assertThat(get("/api/doctor").body()).contains("\"sampled_keys\":500", "\"findings\":[]");
     assertThat(get("/metrics").body())
         .contains(
             "\nmayfly_hits_total 0.0\n",
-            "\nmayfly_commands_total 502.0\n",
+            "\nmayfly_commands_total 503.0\n",
             "\nmayfly_errors_total 0.0\n")
         .doesNotContain("pttl", "\"info\"");
     assertThat(server.run("SLOWLOG LEN")).isEqualTo(2L);
