@@ -2,6 +2,7 @@ package dev.mayfly.engine;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * A spin lock and a time for each shard, on cache lines of their own. A lock has no owner thread
@@ -17,6 +18,7 @@ final class ShardLocks {
   private static final int HELD = 8;
   private static final int NOW_MILLIS = 9;
   private static final int SPINS = 256;
+  private static final long SPINNING_NANOS = 50_000;
   private static final long PATIENCE_NANOS = 200_000;
 
   private final long[] cells;
@@ -50,13 +52,10 @@ final class ShardLocks {
         }
         Thread.onSpinWait();
       }
-      letHolderRun();
+      if (System.nanoTime() - start > SPINNING_NANOS) {
+        LockSupport.parkNanos(1); // the holder may be waiting for this very core
+      }
     } while (System.nanoTime() - start < PATIENCE_NANOS);
     return false;
-  }
-
-  @SuppressWarnings("ThreadPriorityCheck") // the holder may be waiting for this very core
-  private static void letHolderRun() {
-    Thread.yield();
   }
 }

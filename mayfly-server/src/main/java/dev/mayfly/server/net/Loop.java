@@ -31,10 +31,18 @@ import org.slf4j.LoggerFactory;
 final class Loop {
   private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
 
-  /** Background work gets this long in each turn, or as long as the clients had if that is more. */
-  private static final long MIN_CARE_NANOS = 100_000;
+  /** Background work gets this long in each turn, and more for each write, so as to keep up. */
+  private static final long MIN_CARE_NANOS = 200_000;
 
+  private static final long CARE_NANOS_PER_CHANGE = 500;
   private static final long MAX_CARE_NANOS = 100_000_000;
+
+  /**
+   * The pause between slices of background work, unless a client ends it. A loop that never slept
+   * would be preempted at any point, often while it holds a lock.
+   */
+  private static final long BREATH_NANOS = 30_000;
+
   private static final long STACK_BYTES = 16 << 20;
   private static final long TICK_NANOS = 100_000_000;
   private static final int TICKS_PER_SECOND = 10;
@@ -175,16 +183,17 @@ final class Loop {
       netty.runNow();
     }
     woken = false;
-    long start = System.nanoTime();
+    long changesBefore = dispatcher.tally().changes;
     serveReady(pipeline);
+    long careNanos =
+        MIN_CARE_NANOS + (dispatcher.tally().changes - changesBefore) * CARE_NANOS_PER_CHANGE;
     long end = System.nanoTime();
     long nowMillis = dispatcher.beginBatch();
     if (end - lastTickNanos >= TICK_NANOS) {
       lastTickNanos = end;
       tick(nowMillis);
     }
-    long waitMillis =
-        caretaker.work(nowMillis, Math.clamp(end - start, MIN_CARE_NANOS, MAX_CARE_NANOS));
+    long waitMillis = caretaker.work(nowMillis, Math.min(careNanos, MAX_CARE_NANOS));
     dispatcher.drainOutbox();
     if (runsTimers) {
       waitMillis = Math.min(waitMillis, core.timers().runDue(dispatcher, nowMillis));
@@ -193,7 +202,7 @@ final class Loop {
     if (retries > 0) {
       waitMillis = Math.min(waitMillis, retries < EAGER_RETRIES ? 0 : 1);
     }
-    return ready.isEmpty() ? TimeUnit.MILLISECONDS.toNanos(waitMillis) : 0;
+    return ready.isEmpty() ? Math.max(BREATH_NANOS, TimeUnit.MILLISECONDS.toNanos(waitMillis)) : 0;
   }
 
   private void serveReady(Pipeline through) {
