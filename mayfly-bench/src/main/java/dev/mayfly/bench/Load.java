@@ -67,7 +67,9 @@ public record Load(String command, int keys, int pipeline, int connections) {
   /** The CSV ends in the rate and six latencies. The title before them may hold any text. */
   static double rate(String csv) {
     String[] fields = csv.strip().split("\",\"", -1);
-    return Double.parseDouble(fields[fields.length - 7]);
+    String rate = fields[fields.length - 7];
+    // A run of under a millisecond has no finite rate.
+    return rate.equals("inf") ? Double.POSITIVE_INFINITY : Double.parseDouble(rate);
   }
 
   private static String threads() {

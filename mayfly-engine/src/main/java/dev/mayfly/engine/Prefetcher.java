@@ -97,6 +97,8 @@ public final class Prefetcher {
       if (refs[i] != 0) {
         names[i].setHint(HashIndex.stamp(tables[i], versions[i]), slot);
         toucher.addSlot(storage.records, refs[i]);
+      } else if (homes[i] != 0) {
+        storage.index.prefetchForInsert(tables[i], homes[i], toucher);
       }
     }
     toucher.touch();

@@ -30,6 +30,12 @@ final class Victims {
   private static final int INDEX_BITS = 12;
   private static final int CAPACITY = 1 << INDEX_BITS;
 
+  /** Shuffles the order of equally cold candidates, or whole runs of buckets would be emptied. */
+  private static final int SCATTER = 2531;
+
+  /** The inverse of {@link #SCATTER}, modulo the capacity. */
+  private static final int GATHER = 971;
+
   /**
    * Candidates taken from one place. Keys that are neighbours by hash have nothing else in common.
    */
@@ -236,7 +242,9 @@ final class Victims {
   private void consider(Shard shard, int database, long slot) {
     int ref = shard.storage.index.ref(slot);
     if (mayEvict(accessor.standOn(key, shard, database, ref))) {
-      ranks[count] = eviction.ranking().coldness(key, accessor.nowMillis()) << INDEX_BITS | count;
+      ranks[count] =
+          (eviction.ranking().coldness(key, accessor.nowMillis()) << INDEX_BITS)
+              | ((count * SCATTER) & (CAPACITY - 1));
       slots[count] = slot;
       refs[count] = ref;
       places[count++] = database * Store.MAX_SHARDS + shard.number();
@@ -254,7 +262,7 @@ final class Victims {
     int spared = count - Math.max(1, count / eviction.samples());
     long freed = 0;
     for (int rank = count - 1; rank >= Math.max(0, spared) && freed < wantedBytes; rank--) {
-      int candidate = (int) ranks[rank] & (CAPACITY - 1);
+      int candidate = ((int) ranks[rank] * GATHER) & (CAPACITY - 1);
       if (!accessor.tryLock(store.shardsToRemoveFrom(shardAt(candidate)), clockMillis)) {
         break;
       }

@@ -290,6 +290,14 @@ public final class HashIndex {
     return DeadlineTree.node(Directory.prefix(position, depth), depth);
   }
 
+  /** Queues what an insertion reads beyond the home bucket: the count, and the next bucket. */
+  public void prefetchForInsert(int table, long home, Toucher toucher) {
+    int segment = Segments.segmentOf(home);
+    toucher.addBlock(blocks, segment, 0);
+    toucher.addBlock(
+        blocks, segment, Segments.next(Segments.bucketOf(home), directory.buckets(table)));
+  }
+
   long endOfSegment(int table, long position) {
     int depth = Directory.depthIn(directory.entry(table, position));
     return Directory.start(Directory.prefix(position, depth) + 1, depth);
