@@ -14,12 +14,14 @@ import java.util.Set;
 public final class Bench {
   private static final String USAGE =
       """
-      Usage: ./bench [--mayfly] [--valkey] [--redis] [--brief] [SUITE | ROW]...
+      Usage: ./bench [--mayfly] [--valkey] [--redis] [--brief] [--launcher PROGRAM]
+                     [SUITE | ROW]...
              ./bench replay TRACE MAXMEMORY
 
       Runs the named suites and rows, or all, and prints a Markdown table for each suite.
       The flags choose the servers; without any, all three run.
       With --brief, throughput is timed in one short round.
+      With --launcher, PROGRAM starts Mayfly in place of ./mayfly.
       `replay` gives the misses of each eviction policy on a file of one key a line.
       """;
 
@@ -39,6 +41,11 @@ public final class Bench {
       return;
     }
     System.setProperty(Throughput.BRIEF_PROPERTY, Boolean.toString(names.remove("--brief")));
+    int launcher = names.indexOf("--launcher");
+    if (launcher >= 0 && launcher + 1 < names.size()) {
+      System.setProperty(Contender.LAUNCHER_PROPERTY, names.remove(launcher + 1));
+      names.remove(launcher);
+    }
     Set<Contender> chosen = EnumSet.allOf(Contender.class);
     chosen.removeIf(contender -> !names.remove("--" + contender.product()));
     String unknown = names.stream().filter(name -> !isKnown(name)).collect(joining(", "));

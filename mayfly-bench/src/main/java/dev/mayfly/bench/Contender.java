@@ -10,13 +10,16 @@ public enum Contender {
   VALKEY,
   REDIS;
 
+  /** The system property that names the program which starts Mayfly. */
+  static final String LAUNCHER_PROPERTY = "bench.launcher";
+
   public String product() {
     return name().toLowerCase(Locale.ROOT);
   }
 
   Path program() {
     return switch (this) {
-      case MAYFLY -> Path.of("mayfly").toAbsolutePath();
+      case MAYFLY -> Path.of(System.getProperty(LAUNCHER_PROPERTY, "./mayfly"));
       case VALKEY -> Peer.VALKEY.program("server");
       case REDIS -> Peer.REDIS.program("server");
     };
