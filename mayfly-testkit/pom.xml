@@ -14,6 +14,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>
