@@ -20,7 +20,7 @@ public final class Bench {
 
       Runs the named suites and rows, or all, and prints a Markdown table for each suite.
       The flags choose the servers; without any, all three run.
-      With --brief, throughput is timed in one short round.
+      With --brief, throughput is timed in one round, not three.
       With --launcher, PROGRAM starts Mayfly in place of ./mayfly.
       `replay` gives the misses of each eviction policy on a file of one key a line.
       """;
@@ -40,7 +40,7 @@ public final class Bench {
       new Replay(Path.of(names.get(1))).report(limitBytes);
       return;
     }
-    System.setProperty(Throughput.BRIEF_PROPERTY, Boolean.toString(names.remove("--brief")));
+    System.setProperty(Speed.BRIEF_PROPERTY, Boolean.toString(names.remove("--brief")));
     int launcher = names.indexOf("--launcher");
     if (launcher >= 0 && launcher + 1 < names.size()) {
       System.setProperty(Contender.LAUNCHER_PROPERTY, names.remove(launcher + 1));

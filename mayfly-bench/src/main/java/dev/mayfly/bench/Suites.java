@@ -8,6 +8,13 @@ final class Suites {
       List.of(
           // One line each. A family of suites is declared in a class of its own.
           StringSuites.STRINGS,
+          CommandSuite.SUITE,
+          RangeSuites.VALUES,
+          RangeSuites.CONNECTIONS,
+          RangeSuites.KEYSPACE,
+          RangeSuites.START,
+          MessageSuite.SUITE,
+          TlsSuite.SUITE,
           StringSuites.EVICTING,
           RuleSuite.SUITE,
           StringSuites.MEMORY,

@@ -11,45 +11,66 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /** A suite's figures side by side, with Mayfly's as a multiple of the better peer's. */
 final class Table {
   /** Runs differ by more than a fourth digit would claim. */
   private static final MathContext PRECISION = new MathContext(3);
 
-  private final Set<Contender> contenders = EnumSet.noneOf(Contender.class);
-  private final Map<String, Map<Contender, Figure>> lines = new LinkedHashMap<>();
+  /** A column of the text, and what it shows of the figures under {@code heading} in a line. */
+  private record Column(
+      String title, String heading, Function<Map<Contender, Figure>, String> cell) {}
+
+  private final Map<String, Set<Contender>> headings = new LinkedHashMap<>();
+  private final Map<String, Map<String, Map<Contender, Figure>>> lines = new LinkedHashMap<>();
 
   void add(Contender contender, List<Figure> figures) {
-    contenders.add(contender);
     for (Figure figure : figures) {
+      headings
+          .computeIfAbsent(figure.column(), _ -> EnumSet.noneOf(Contender.class))
+          .add(contender);
       lines
-          .computeIfAbsent(figure.name(), _ -> new EnumMap<>(Contender.class))
+          .computeIfAbsent(figure.name(), _ -> new LinkedHashMap<>())
+          .computeIfAbsent(figure.column(), _ -> new EnumMap<>(Contender.class))
           .put(contender, figure);
     }
   }
 
   String toMarkdown() {
-    boolean compares = contenders.contains(Contender.MAYFLY) && contenders.size() > 1;
-    List<String> titles = new ArrayList<>(contenders.stream().map(Contender::product).toList());
-    if (compares) {
-      titles.add("mayfly / better peer");
-    }
-    StringBuilder text = new StringBuilder(line("", titles));
-    text.append("|---|").append("--:|".repeat(titles.size())).append('\n');
+    List<Column> columns = columns();
+    StringBuilder text = new StringBuilder(line("", columns, Column::title));
+    text.append("|---|").append("--:|".repeat(columns.size())).append('\n');
     lines.forEach(
-        (name, figures) -> {
-          List<String> cells = new ArrayList<>();
-          for (Contender contender : contenders) {
-            Figure figure = figures.get(contender);
-            cells.add(figure == null ? "" : number(figure.value()));
-          }
-          if (compares) {
-            cells.add(ratio(figures));
-          }
-          text.append(line(name, cells));
-        });
+        (name, figures) ->
+            text.append(
+                line(
+                    name,
+                    columns,
+                    at -> at.cell.apply(figures.getOrDefault(at.heading, Map.of())))));
     return text.toString();
+  }
+
+  private List<Column> columns() {
+    List<Column> columns = new ArrayList<>();
+    headings.forEach(
+        (heading, contenders) -> {
+          String prefix = heading.isEmpty() ? "" : heading + ": ";
+          for (Contender contender : contenders) {
+            columns.add(
+                new Column(prefix + contender.product(), heading, all -> value(all, contender)));
+            prefix = "";
+          }
+          if (contenders.contains(Contender.MAYFLY) && contenders.size() > 1) {
+            columns.add(new Column("ratio", heading, Table::ratio));
+          }
+        });
+    return columns;
+  }
+
+  private static String value(Map<Contender, Figure> figures, Contender contender) {
+    Figure figure = figures.get(contender);
+    return figure == null ? "" : number(figure.value());
   }
 
   private static String ratio(Map<Contender, Figure> figures) {
@@ -77,7 +98,7 @@ final class Table {
     return String.format(Locale.ROOT, "%,." + Math.max(0, rounded.scale()) + "f", rounded);
   }
 
-  private static String line(String name, List<String> cells) {
-    return "| " + name + " | " + String.join(" | ", cells) + " |\n";
+  private static String line(String name, List<Column> columns, Function<Column, String> cell) {
+    return "| " + name + " | " + String.join(" | ", columns.stream().map(cell).toList()) + " |\n";
   }
 }
