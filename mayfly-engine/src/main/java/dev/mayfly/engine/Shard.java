@@ -109,6 +109,23 @@ public final class Shard {
         || (storage.blocks.slabs().recoverablePages() >= minPages && storage.blocks.compact());
   }
 
+  /** Sizes a database that has no table yet for about so many keys. It only saves time. */
+  public void expectKeys(int database, int keys) {
+    if (tables[database] == 0) {
+      tables[database] = storage.index.create(keys, storage.resolver);
+      storage.index.forgetSlots();
+    }
+  }
+
+  /** Gives back the room of keys that were expected and did not come. */
+  public void trimTables() {
+    for (int table : tables) {
+      if (table != 0) {
+        storage.index.trim(table, storage.resolver);
+      }
+    }
+  }
+
   int tableToFill(int database) {
     if (tables[database] == 0) {
       tables[database] = storage.index.create();

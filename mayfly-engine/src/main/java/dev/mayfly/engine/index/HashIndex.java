@@ -74,6 +74,13 @@ public final class HashIndex {
     return table;
   }
 
+  /** Shrinks a table that was created for far more entries than it got. */
+  public void trim(int table, Resolver resolver) {
+    for (long position = 0; position < Walker.END; position = endOfSegment(table, position)) {
+      shrink(table, position, resolver);
+    }
+  }
+
   public int size(int table) {
     return directory.size(table);
   }

@@ -27,6 +27,7 @@ public final class ListValue {
   private Run cursorRun = packed;
   private int cursorRank;
   private int cursorOffset;
+  private long expectedBytes;
 
   public ListValue(Key key) {
     this.key = key;
@@ -35,6 +36,7 @@ public final class ListValue {
 
   public ListValue open(Key key) {
     this.key = key;
+    expectedBytes = 0;
     return this;
   }
 
@@ -44,6 +46,11 @@ public final class ListValue {
 
   public long size() {
     return !key.exists() ? 0 : key.isLarge() ? large().ring.size() : packed().count();
+  }
+
+  /** Announces an element of a key that is still missing, so that its record is sized just once. */
+  public void expect(Slice element) {
+    expectedBytes += Run.bytesFor(element);
   }
 
   public void push(End side, Slice element) {
@@ -185,8 +192,9 @@ public final class ListValue {
   private boolean staysPacked(Slice element) {
     int bytes = Run.bytesFor(element);
     boolean inline = element.length() <= Run.MAX_INLINE_BYTES;
-    if (!key.exists() && inline) {
-      packed.over(key.store(Kind.LIST, Run.HEADER_BYTES + bytes, Key.NO_DEADLINE)).clear(End.RIGHT);
+    if (!key.exists() && inline && expectedBytes <= MAX_PACKED_BYTES - Run.HEADER_BYTES) {
+      int length = Run.HEADER_BYTES + (int) Math.max(bytes, expectedBytes);
+      packed.over(key.store(Kind.LIST, length, Key.NO_DEADLINE)).clear(End.RIGHT);
     } else if (!key.exists()) {
       key.storeLarge(Kind.LIST, large.create(key.storage()), Key.NO_DEADLINE);
     } else if (!key.isLarge() && (packed().usedBytes() + bytes > MAX_PACKED_BYTES || !inline)) {

@@ -104,6 +104,13 @@ public abstract class MemberCursor {
     return name instanceof Slice slice ? slice : nameCopy.load(name);
   }
 
+  /** Promises that the missing key is about to get so many members. It only saves time. */
+  public final void expectCount(int members) {
+    if (members > Key.MAX_PACKED_BYTES) { // too many for any packed form
+      createTable(members);
+    }
+  }
+
   /** Points the cursor at a key that is missing or of its kind. */
   protected final void attach(Key key) {
     assert !key.exists() || key.kind() == kind;

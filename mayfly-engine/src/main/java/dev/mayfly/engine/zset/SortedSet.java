@@ -35,6 +35,9 @@ public final class SortedSet {
 
   private int size;
 
+  /** The packed size of the entries that have been announced. */
+  private long expectedBytes;
+
   /** The rank of the cursor, kept from {@link #seek} on. */
   private int walked;
 
@@ -43,6 +46,7 @@ public final class SortedSet {
     this.key = key;
     this.storage = key.storage();
     head = 0;
+    expectedBytes = 0;
     if (!key.exists()) {
       size = 0;
     } else if (key.isLarge()) {
@@ -144,6 +148,18 @@ public final class SortedSet {
         });
   }
 
+  /** Announces an entry of a key that is still missing, so that its record is sized just once. */
+  public void expect(Slice member, double score) {
+    expectedBytes += Run.bytesFor(member, score);
+  }
+
+  /** Promises that the missing key is about to get so many entries. It only saves time. */
+  public void expectCount(int entries) {
+    if (entries > MAX_PACKED_ENTRIES) {
+      unpack(entries);
+    }
+  }
+
   /** Adds a member or changes its score, and says whether it is new. */
   public boolean put(Slice member, double score) {
     if (find(member)) {
@@ -157,12 +173,13 @@ public final class SortedSet {
   /** Adds a member that is not in the set. */
   public void insert(Slice member, double score) {
     if (head == 0 && !fitsPacked(member, score)) {
-      unpack();
+      unpack(size);
     }
     if (head != 0) {
       tree.insert(member, score);
     } else {
-      resizePacked(packedLength() + Run.bytesFor(member, score));
+      int announced = (int) Math.min(Run.EMPTY_BYTES + expectedBytes, Key.MAX_PACKED_BYTES);
+      resizePacked(Math.max(announced, packedLength() + Run.bytesFor(member, score)));
       run.insert(run.countBefore(bound.set(score, member, false)), markOf(member), member, score);
     }
     size++;
@@ -217,8 +234,8 @@ public final class SortedSet {
   }
 
   /** A new tree with the same entries. */
-  int copyToTree(Storage target) {
-    int copy = Tree.create(target);
+  int copyToTree(Storage target, int expectedEntries) {
+    int copy = Tree.create(target, expectedEntries);
     Tree filled = new Tree(new Leaf()).open(target, copy);
     Slice moved = new Slice();
     forEach((member, score) -> filled.insert(moved.load(member), score));
@@ -257,8 +274,8 @@ public final class SortedSet {
     run.open(value, 0, storage().ropes);
   }
 
-  private void unpack() {
-    int large = copyToTree(storage());
+  private void unpack(int expectedEntries) {
+    int large = copyToTree(storage(), expectedEntries);
     Key key = requireNonNull(this.key);
     if (key.exists()) {
       key.setHead(large);

@@ -23,7 +23,8 @@ public final class SortedSetType implements ValueType {
 
   @Override
   public int copy(Storage from, int head, Storage to) {
-    return new SortedSet().openTree(from, head).copyToTree(to);
+    SortedSet source = new SortedSet().openTree(from, head);
+    return source.copyToTree(to, source.size());
   }
 
   @Override

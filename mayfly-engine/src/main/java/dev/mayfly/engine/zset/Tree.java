@@ -52,12 +52,12 @@ final class Tree {
     this.members = new MemberIndex(cursor, toucher);
   }
 
-  static int create(Storage storage) {
+  static int create(Storage storage, int expectedMembers) {
     Blocks blocks = storage.blocks;
     long before = blocks.allocatedBytes();
     int head = blocks.allocate(HEAD_BYTES);
     blocks.putInt(head, ROOT, Branches.createRoot(blocks, 1, Leaf.create(blocks), 0));
-    blocks.putInt(head, TABLE, storage.index.create());
+    blocks.putInt(head, TABLE, storage.index.create(expectedMembers, storage.resolver));
     blocks.putInt(head, SIZE, 0);
     blocks.putLong(head, FOOTPRINT, blocks.allocatedBytes() - before);
     return head;
