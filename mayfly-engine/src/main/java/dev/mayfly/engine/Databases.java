@@ -74,7 +74,7 @@ public final class Databases {
         }
         position =
             shard.storage.walker.scan(
-                shard.table(database), position, shard.storage.resolver, living);
+                shard.table(database), position, count - met, shard.storage.resolver, living);
       }
       position = 0;
     }

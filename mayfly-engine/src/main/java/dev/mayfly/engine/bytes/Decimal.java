@@ -1,5 +1,7 @@
 package dev.mayfly.engine.bytes;
 
+import java.util.stream.LongStream;
+
 /** Longs as decimal bytes, in the one canonical form: no plus sign, spaces or leading zeros. */
 public final class Decimal {
   public static final int MAX_LENGTH = 20;
@@ -8,6 +10,11 @@ public final class Decimal {
   public static final long INVALID = Long.MIN_VALUE;
 
   private static final Slice LEAST = Slice.of(Long.toString(Long.MIN_VALUE));
+
+  private static final long EACH_BYTE = 0x0101010101010101L;
+  private static final int EIGHT_DIGITS = 100_000_000;
+  private static final long[] POWERS_OF_TEN =
+      LongStream.iterate(1, power -> 10 * power).limit(MAX_LENGTH).toArray();
 
   private Decimal() {}
 
@@ -24,6 +31,13 @@ public final class Decimal {
       return INVALID;
     }
     long number = 0;
+    for (; end - at >= Long.BYTES; at += Long.BYTES) {
+      long digits = (long) Slice.LONGS.get(array, at) - '0' * EACH_BYTE;
+      if (((digits | (digits + (0x80 - 10) * EACH_BYTE)) & (EACH_BYTE << 7)) != 0) {
+        return INVALID;
+      }
+      number = number * EIGHT_DIGITS + join(digits);
+    }
     for (; at < end; at++) {
       int digit = array[at] - '0';
       if (digit < 0 || digit > 9) {
@@ -45,17 +59,40 @@ public final class Decimal {
     if (number < 0) {
       target[at++] = '-';
     }
-    long rest = number < 0 ? number : -number;
-    int digits = 1;
-    for (long limit = -10; digits < 19 && rest <= limit; limit *= 10) {
-      digits++;
+    long magnitude = Math.abs(number); // unsigned, since the least long has no opposite
+    int end = at + countDigits(magnitude);
+    int left = end;
+    long rest = magnitude;
+    for (; left - at >= Long.BYTES; left -= Long.BYTES) {
+      long higher = (rest >>> 1) / (EIGHT_DIGITS / 2);
+      Slice.LONGS.set(target, left - Long.BYTES, split(rest - higher * EIGHT_DIGITS));
+      rest = higher;
     }
-    for (int i = at + digits - 1; i > at; i--) {
-      long tens = rest / 10;
-      target[i] = (byte) ('0' + tens * 10 - rest);
-      rest = tens;
+    for (int few = (int) rest; left > at; few /= 10) {
+      target[--left] = (byte) ('0' + few % 10);
     }
-    target[at] = (byte) ('0' - rest);
-    return at + digits;
+    return end;
+  }
+
+  private static int countDigits(long unsigned) {
+    // 1233 / 4096 is log10(2), so the count is this or one more.
+    int least = ((Long.SIZE - Long.numberOfLeadingZeros(unsigned | 1)) * 1233) >>> 12;
+    return Long.compareUnsigned(unsigned | 1, POWERS_OF_TEN[least]) < 0 ? least : least + 1;
+  }
+
+  /** The number that eight digits make, one in each byte: neighbours join in three rounds. */
+  private static long join(long digits) {
+    long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+    return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+  }
+
+  /** The eight characters of a number. Each product and shift divides all parts at once. */
+  private static long split(long number) {
+    long fours = number / 10_000 | (number % 10_000) << 32;
+    long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
+    long pairs = hundreds | (fours - 100 * hundreds) << 16;
+    long tens = ((pairs * 103) >>> 10) & 0x000F000F000F000FL;
+    return (tens | (pairs - 10 * tens) << 8) + '0' * EACH_BYTE;
   }
 }

@@ -125,20 +125,25 @@ public final class Slice implements Bytes, Comparable<Slice> {
     return true;
   }
 
+  /** The first eight bytes, little-endian, with zeros for those that it lacks. */
+  public long firstWord() {
+    if (offset + Long.BYTES <= array.length) {
+      long word = (long) LONGS.get(array, offset);
+      return length < Long.BYTES ? word & ((1L << (length * Byte.SIZE)) - 1) : word;
+    }
+    long word = 0;
+    for (int i = 0; i < length; i++) {
+      word |= (array[offset + i] & 0xFFL) << (i * Byte.SIZE);
+    }
+    return word;
+  }
+
   /**
    * The first seven bytes in upper case, and the length, in one number. Two slices of under eight
    * bytes give the same number only if they differ in nothing but letter case.
    */
   public long packUpperCase() {
-    int count = Math.min(length, Long.BYTES - 1);
-    long word = 0;
-    if (offset + Long.BYTES <= array.length) {
-      word = (long) LONGS.get(array, offset) & ((1L << (count * Byte.SIZE)) - 1);
-    } else {
-      for (int i = 0; i < count; i++) {
-        word |= (array[offset + i] & 0xFFL) << (i * Byte.SIZE);
-      }
-    }
+    long word = firstWord() & (-1L >>> Byte.SIZE);
     // In each byte, the high bit of these sums says whether it reaches 'a', and whether it passes
     // 'z'.
     long low = word & 0x7F * EACH_BYTE;
@@ -188,7 +193,7 @@ public final class Slice implements Bytes, Comparable<Slice> {
       return new byte[count];
     }
     if (count > ownBuffer.length) {
-      ownBuffer = new byte[Math.max(count, 2 * ownBuffer.length)];
+      ownBuffer = new byte[Math.max(count + Long.BYTES, 2 * ownBuffer.length)];
     }
     return ownBuffer;
   }

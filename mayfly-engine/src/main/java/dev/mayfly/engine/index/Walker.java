@@ -26,35 +26,35 @@ public final class Walker {
     this.segments = index.segments;
   }
 
-  /** Visits the entries of one bucket from {@code cursor} on, and returns the next cursor. */
+  /** Visits a few entries from {@code cursor} on, and returns the next cursor. */
   public long scan(int table, long cursor, Resolver resolver, IntConsumer visitor) {
+    return scan(table, cursor, 0, resolver, visitor);
+  }
+
+  /**
+   * Visits the entries of one bucket from {@code cursor} on, or of as many in its segment as hold
+   * about {@code wanted}, and returns the next cursor.
+   */
+  public long scan(int table, long cursor, long wanted, Resolver resolver, IntConsumer visitor) {
     long entry = directory.entry(table, cursor);
     int segment = Directory.segmentIn(entry);
     int depth = Directory.depthIn(entry);
     int buckets = directory.buckets(table);
-    long end = Directory.nextHome(cursor, depth, buckets);
     int home = Directory.home(cursor, depth, buckets);
-    int first = Segments.bucket(home);
-    // Usually the cursor is at the start of a bucket that holds no guests, and no hash is needed.
-    boolean allBelong =
-        (cursor == 0 || Directory.nextHome(cursor - 1, depth, buckets) == cursor)
-            && !segments.overflows(segment, Segments.bucket((home == 0 ? buckets : home) - 1));
+    long end = cursor;
+    int homes = 0;
+    long met = 0;
+    do {
+      int bucket = Segments.bucket(home + homes++);
+      index.prefetchEntries(segment, bucket, resolver);
+      met += Integer.bitCount(segments.occupied(segment, bucket));
+      end = Directory.nextHome(end, depth, buckets);
+    } while (met < wanted && home + homes < buckets);
+    index.toucher.touch();
     int size = index.size(table);
     int outer = index.pin(table);
     try {
-      for (int bucket = first, next; bucket != 0; bucket = next) {
-        next = index.nextToSearch(table, Segments.slot(segment, first, 0), bucket);
-        index.prefetchEntries(segment, bucket, resolver);
-        index.toucher.touch();
-        for (int slots = segments.occupied(segment, bucket); slots != 0; slots &= slots - 1) {
-          int ref = segments.ref(segment, bucket, Integer.numberOfTrailingZeros(slots));
-          long position =
-              allBelong && bucket == first ? cursor : Directory.position(resolver.hashOf(ref));
-          if (position >= cursor && position < end) {
-            visitor.accept(ref);
-          }
-        }
-      }
+      visitRange(entry, buckets, cursor, end, homes, resolver, visitor);
     } finally {
       index.unpin(outer);
     }
@@ -62,6 +62,45 @@ public final class Walker {
       index.shrink(table, cursor, resolver);
     }
     return end;
+  }
+
+  /**
+   * Visits the entries between two positions, which have so many home buckets in one segment. Only
+   * where an overflow crosses an edge of the range does it take a hash to tell which belong.
+   */
+  private void visitRange(
+      long entry,
+      int buckets,
+      long start,
+      long end,
+      int homes,
+      Resolver resolver,
+      IntConsumer visitor) {
+    int segment = Directory.segmentIn(entry);
+    int depth = Directory.depthIn(entry);
+    int home = Directory.home(start, depth, buckets);
+    boolean hasStrangers =
+        (start > 0 && Directory.nextHome(start - 1, depth, buckets) != start)
+            || segments.overflows(segment, Segments.bucket((home == 0 ? buckets : home) - 1));
+    int bucket = Segments.bucket(home);
+    boolean overflows = false;
+    for (int step = 0; step < homes || (overflows && step < buckets); step++) {
+      overflows = segments.overflows(segment, bucket);
+      boolean allBelong = step < homes && !hasStrangers;
+      if (step >= homes) {
+        index.prefetchEntries(segment, bucket, resolver);
+        index.toucher.touch();
+      }
+      for (int slots = segments.occupied(segment, bucket); slots != 0; slots &= slots - 1) {
+        int ref = segments.ref(segment, bucket, Integer.numberOfTrailingZeros(slots));
+        long position = allBelong ? start : Directory.position(resolver.hashOf(ref));
+        if (position >= start && position < end) {
+          visitor.accept(ref);
+        }
+      }
+      hasStrangers &= overflows;
+      bucket = Segments.next(bucket, buckets);
+    }
   }
 
   /**

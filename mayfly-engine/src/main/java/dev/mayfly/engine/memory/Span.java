@@ -47,6 +47,15 @@ public final class Span implements Bytes {
     return Memory.getLong(at(offset, Long.BYTES));
   }
 
+  /** The eight bytes at an offset inside the span, with zeros for those that lie past its end. */
+  public long getPadded(int offset) {
+    if (length >= Long.BYTES) {
+      int from = Math.min(Objects.checkIndex(offset, length), length - Long.BYTES);
+      return Memory.getLong(address + from) >>> (Byte.SIZE * (offset - from));
+    }
+    return getFew(offset);
+  }
+
   public void putByte(int offset, int value) {
     Memory.putByte(at(offset, Byte.BYTES), (byte) value);
   }
@@ -90,7 +99,8 @@ public final class Span implements Bytes {
     int count = other.length();
     long start = at(offset, count);
     if (count < Long.BYTES) {
-      return compareBytes(start, other, 0, count) == 0;
+      return count == 0
+          || (getPadded(offset) ^ other.firstWord()) << (Long.SIZE - Byte.SIZE * count) == 0;
     }
     byte[] array = other.array();
     int base = other.offset();
@@ -117,6 +127,14 @@ public final class Span implements Bytes {
     }
     int order = compareBytes(start, other, i, shared);
     return order != 0 ? order : count - other.length();
+  }
+
+  private long getFew(int offset) {
+    long word = 0;
+    for (int i = length - 1; i >= offset; i--) {
+      word = word << Byte.SIZE | getUnsignedByte(i);
+    }
+    return word;
   }
 
   private static int compareBytes(long start, Slice other, int from, int to) {

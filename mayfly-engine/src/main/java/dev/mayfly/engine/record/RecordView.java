@@ -57,6 +57,7 @@ public class RecordView implements Resolver {
   int shape;
 
   private final Span value = new Span();
+  private final Span nameView = new Span();
   private final RopeView rope = new RopeView();
   private final Slice nameCopy = new Slice();
 
@@ -110,6 +111,13 @@ public class RecordView implements Resolver {
   /** The value of a record that holds plain bytes, in the record or in a rope. */
   public final Bytes bytes() {
     return isLarge() ? rope.open(storage.ropes, head()) : value();
+  }
+
+  /** The name, without a copy unless it is long. The next call reuses the view. */
+  public final Bytes storedName() {
+    return hasLongName()
+        ? readName()
+        : nameView.select(record, nameOffset(shape), nameBytes(shape));
   }
 
   /** The name, in a slice that the next call reuses. */

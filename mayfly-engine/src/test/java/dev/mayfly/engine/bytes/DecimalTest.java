@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Random;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -23,6 +24,15 @@ class DecimalTest {
             });
   }
 
+  @Test
+  void writesNumbersAtEveryChangeOfLength() {
+    for (long power = 1; power > 0; power = power > Long.MAX_VALUE / 10 ? 0 : power * 10) {
+      for (long number : new long[] {power - 1, power, -power, 1 - power}) {
+        assertThat(new Slice().load(number)).hasToString(Long.toString(number));
+      }
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -34,6 +44,10 @@ class DecimalTest {
         " 1",
         "1 ",
         "1.0",
+        "1234567:",
+        "1234/678",
+        "12345678\u00b1",
+        "123\u00b15678",
         "9223372036854775808",
         "-9223372036854775809",
         "18446744073709551617"

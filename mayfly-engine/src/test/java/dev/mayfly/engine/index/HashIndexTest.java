@@ -75,6 +75,41 @@ class HashIndexTest implements Resolver {
     assertThat(index.footprint(table)).isLessThan(6000);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 30, 500, 5000})
+  void aScanMeetsEachEntryOnceWhileItRemovesSomeAndOthersArrive(int wanted) {
+    for (int size : new int[] {9, 30, 70, 600, 5000}) {
+      for (int ref = 1; ref <= size; ref++) {
+        if (!model.containsKey(ref)) {
+          insert(ref, HashIndex.NEVER);
+        }
+      }
+      Set<Integer> unmet = new HashSet<>(model.keySet());
+      Set<Integer> met = new HashSet<>();
+      for (long cursor = 0; cursor < Walker.END; ) {
+        cursor =
+            new Walker(index)
+                .scan(
+                    table,
+                    cursor,
+                    wanted,
+                    this,
+                    ref -> {
+                      assertThat(met.add(ref)).isTrue();
+                      unmet.remove(ref);
+                      if (ref % 3 == 0) {
+                        remove(ref, index.slotOf(table, hashOf(ref), ref));
+                      }
+                    });
+        int arrival = 10 * size + met.size();
+        if (!met.contains(arrival) && !model.containsKey(arrival)) {
+          insert(arrival, HashIndex.NEVER);
+        }
+      }
+      assertThat(unmet).isEmpty();
+    }
+  }
+
   @Test
   void randomSlotsAreUniform() {
     for (int ref = 1; ref <= 2000; ref++) {

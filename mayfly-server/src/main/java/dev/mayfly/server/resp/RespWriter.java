@@ -10,6 +10,15 @@ import java.util.function.Consumer;
 public class RespWriter extends Reply {
   private static final int MAX_NUMBER_LINE = Decimal.MAX_LENGTH + 3;
 
+  /** The digits of each small number and the end of its line, as a little-endian word. */
+  private static final long[] SHORT_LINES = new long[512];
+
+  static {
+    for (int number = 0; number < SHORT_LINES.length; number++) {
+      SHORT_LINES[number] = Slice.of(Integer.toString(number).concat("\r\n")).firstWord();
+    }
+  }
+
   private final byte[] decimalDigits = new byte[Doubles.MAX_LENGTH];
   private final Slice decimalText = new Slice();
 
@@ -76,8 +85,15 @@ public class RespWriter extends Reply {
 
   @Override
   public final void bulk(Bytes bytes, int from, int count) {
-    line('$', count);
-    content(bytes, from, count);
+    byte[] target = buffer;
+    if (count < SHORT_LINES.length && count + MAX_NUMBER_LINE <= target.length - length) {
+      int start = shortLine('$', count, target, length);
+      bytes.read(from, target, start, count);
+      endLine(start + count);
+    } else {
+      line('$', count);
+      content(bytes, from, count);
+    }
   }
 
   @Override
@@ -214,8 +230,19 @@ public class RespWriter extends Reply {
 
   private void line(char mark, long number) {
     require(MAX_NUMBER_LINE);
-    buffer[length] = (byte) mark;
-    endLine(Decimal.write(number, buffer, length + 1));
+    if (number >= 0 && number < SHORT_LINES.length) {
+      length = shortLine(mark, (int) number, buffer, length);
+    } else {
+      buffer[length] = (byte) mark;
+      endLine(Decimal.write(number, buffer, length + 1));
+    }
+  }
+
+  /** Writes a line in one store of eight bytes, and returns where it ends. */
+  private static int shortLine(char mark, int number, byte[] target, int at) {
+    long line = SHORT_LINES[number];
+    Slice.LONGS.set(target, at, line << Byte.SIZE | mark);
+    return at + 1 + Long.BYTES - Long.numberOfLeadingZeros(line) / Byte.SIZE;
   }
 
   /** A line break in the text, which may be a user's, would be read as another reply. */
@@ -232,8 +259,9 @@ public class RespWriter extends Reply {
   }
 
   private void endLine(int at) {
-    buffer[at] = '\r';
-    buffer[at + 1] = '\n';
+    byte[] target = buffer;
+    target[at + 1] = '\n';
+    target[at] = '\r';
     length = at + 2;
   }
 
