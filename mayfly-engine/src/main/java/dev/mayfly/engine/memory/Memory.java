@@ -26,35 +26,35 @@ final class Memory {
   private Memory() {}
 
   static byte getByte(long address) {
-    return (byte) BYTE.get(ALL, address);
+    return (byte) BYTE.get(ALL, inRange(address));
   }
 
   static short getShort(long address) {
-    return (short) SHORT.get(ALL, address);
+    return (short) SHORT.get(ALL, inRange(address));
   }
 
   static int getInt(long address) {
-    return (int) INT.get(ALL, address);
+    return (int) INT.get(ALL, inRange(address));
   }
 
   static long getLong(long address) {
-    return (long) LONG.get(ALL, address);
+    return (long) LONG.get(ALL, inRange(address));
   }
 
   static void putByte(long address, byte value) {
-    BYTE.set(ALL, address, value);
+    BYTE.set(ALL, inRange(address), value);
   }
 
   static void putShort(long address, short value) {
-    SHORT.set(ALL, address, value);
+    SHORT.set(ALL, inRange(address), value);
   }
 
   static void putInt(long address, int value) {
-    INT.set(ALL, address, value);
+    INT.set(ALL, inRange(address), value);
   }
 
   static void putLong(long address, long value) {
-    LONG.set(ALL, address, value);
+    LONG.set(ALL, inRange(address), value);
   }
 
   static void read(long address, byte[] target, int offset, int count) {
@@ -72,5 +72,10 @@ final class Memory {
 
   static void fill(long address, int count, byte value) {
     ALL.asSlice(address, count).fill(value);
+  }
+
+  /** Changes no address, but shows the JIT that the segment's bounds check cannot fail. */
+  private static long inRange(long address) {
+    return address & (Long.MAX_VALUE >>> 1);
   }
 }

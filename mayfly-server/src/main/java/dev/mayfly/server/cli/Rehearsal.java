@@ -12,7 +12,7 @@ import java.util.List;
 
 /**
  * Starts a server on a free loopback port, uses it and stops it. The launcher runs this after a
- * build, so that the JVM can archive the classes that a start needs.
+ * build, so that the JVM can archive the classes and profiles that a server needs.
  */
 public final class Rehearsal {
   private Rehearsal() {}
@@ -22,14 +22,19 @@ public final class Rehearsal {
     Config config =
         Config.fromArguments(
             List.of("--port", "0", "--bind", "127.0.0.1", "--save", "", "--dir", arguments[0]));
-    rehearse(config);
-    rehearse(config); // this time there is a snapshot to load
+    rehearse(config, true);
+    rehearse(config, false); // this time there is a snapshot to load
     Files.deleteIfExists(Path.of(arguments[0], config.get(SnapshotSettings.DBFILENAME)));
   }
 
-  private static void rehearse(Config config) throws IOException {
+  private static void rehearse(Config config, boolean underLoad) throws IOException {
     try (Server server = Server.start(config, InstantSource.system());
         RespClient client = RespClient.connect(server.port())) {
+      if (underLoad) {
+        try (Drills drills = new Drills(server.port())) {
+          drills.run();
+        }
+      }
       client.call("HELLO", "3");
       client.call("SET", "key", "value".repeat(10), "EX", "60");
       client.call("GET", "key");
