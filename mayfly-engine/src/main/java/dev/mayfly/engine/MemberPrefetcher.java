@@ -1,26 +1,31 @@
 package dev.mayfly.engine;
 
+import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.engine.index.HashIndex;
 import dev.mayfly.engine.memory.Span;
 import dev.mayfly.engine.memory.Toucher;
 import dev.mayfly.engine.record.Kind;
 import dev.mayfly.engine.record.RecordView;
 import dev.mayfly.engine.record.Storage;
-import dev.mayfly.engine.zset.MovePrefetcher;
+import dev.mayfly.engine.zset.TreePrefetcher;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The second level of a {@link Prefetcher}: from the records of large collections to the buckets of
- * the members that were named, and on to those members. Like the first, it takes no lock.
+ * the members that were named, and on to those members. Like the first, it takes no lock, and
+ * leaves each name a hint.
  */
 final class MemberPrefetcher {
   private final Toucher toucher;
   private final Span record = new Span();
   private final int[] keys;
-  private final long[] hashes;
+  private final @Nullable Slice[] names;
 
-  /** The score that each member is about to get, or NaN. */
+  /** Whether each request needs whole leaves of a sorted set, rather than a member alone. */
+  private final boolean[] placed;
+
   private final double[] scores;
-
-  private final MovePrefetcher moves;
+  private final TreePrefetcher trees;
   private int count;
 
   /** The members whose keys turned out to be large, in the first {@link #located} places. */
@@ -29,6 +34,8 @@ final class MemberPrefetcher {
   private final Storage[] storages;
   private final ValueType[] types;
   private final int[] heads;
+  private final int[] tables;
+  private final int[] versions;
   private final long[] homes;
   private final int[] refs;
   private int located;
@@ -36,22 +43,26 @@ final class MemberPrefetcher {
   MemberPrefetcher(int capacity, Toucher toucher) {
     this.toucher = toucher;
     this.keys = new int[capacity];
-    this.hashes = new long[capacity];
+    this.names = new Slice[capacity];
+    this.placed = new boolean[capacity];
     this.scores = new double[capacity];
-    this.moves = new MovePrefetcher(capacity, toucher);
+    this.trees = new TreePrefetcher(capacity, toucher);
     this.heads = new int[capacity];
     this.members = new int[capacity];
     this.storages = new Storage[capacity];
     this.types = new ValueType[capacity];
+    this.tables = new int[capacity];
+    this.versions = new int[capacity];
     this.homes = new long[capacity];
     this.refs = new int[capacity];
   }
 
-  void add(int key, long hash, double score) {
+  void add(int key, @Nullable Slice name, boolean needsLeaves, double score) {
     if (count < keys.length) {
       keys[count] = key;
       scores[count] = score;
-      hashes[count++] = hash;
+      placed[count] = needsLeaves;
+      names[count++] = name;
     }
   }
 
@@ -66,8 +77,10 @@ final class MemberPrefetcher {
   /**
    * Queues the buckets of one key's members, from {@code first} on, if its record is that of a
    * large collection. Returns the first member of the next key.
+   *
+   * @param version of the index, read before the key was looked for
    */
-  int locate(int first, Storage storage, int keyRef) {
+  int locate(int first, Storage storage, int keyRef, int version) {
     int end = first + 1;
     while (end < count && keys[end] == keys[first]) {
       end++;
@@ -83,20 +96,51 @@ final class MemberPrefetcher {
       storages[located] = storage;
       types[located] = type;
       heads[located] = kind == Kind.ZSET ? RecordView.head(record) : 0;
-      homes[located] = storage.index.home(table, hashes[member]);
-      storage.index.prefetch(homes[located++], toucher);
+      tables[located] = table;
+      versions[located] = version;
+      Slice name = names[member];
+      if (name != null) {
+        homes[located] = storage.index.home(table, name.hash());
+        storage.index.prefetch(homes[located], toucher);
+      }
+      located++;
     }
     return end;
   }
 
   void touch() {
-    toucher.touch();
+    if (located > 0) {
+      toucher.touch();
+      findRefs();
+      touchMembers();
+      trees.touch();
+    }
+  }
+
+  void clear() {
+    count = 0;
+    located = 0;
+    trees.clear();
+  }
+
+  private void findRefs() {
     for (int i = 0; i < located; i++) {
-      refs[i] = storages[i].index.likelyRef(homes[i], hashes[members[i]]);
-      if (heads[i] != 0 && !Double.isNaN(scores[members[i]])) {
-        moves.add(storages[i].blocks, heads[i], refs[i], scores[members[i]]);
+      int member = members[i];
+      Slice name = names[member];
+      HashIndex index = storages[i].index;
+      long slot = name == null ? 0 : index.likelySlot(tables[i], homes[i], name.hash());
+      refs[i] = slot == 0 ? 0 : index.ref(slot);
+      if (name != null && refs[i] != 0) {
+        name.setHint(HashIndex.stamp(tables[i], versions[i]), slot);
+      }
+      if (placed[member] && heads[i] != 0) {
+        trees.add(storages[i].blocks, heads[i], refs[i], scores[member]);
+        refs[i] = 0;
       }
     }
+  }
+
+  private void touchMembers() {
     boolean more = true;
     for (int step = 0; more; step++) {
       more = false;
@@ -109,12 +153,5 @@ final class MemberPrefetcher {
       }
       toucher.touch();
     }
-    moves.touchLeaves();
-  }
-
-  void clear() {
-    count = 0;
-    located = 0;
-    moves.clear();
   }
 }

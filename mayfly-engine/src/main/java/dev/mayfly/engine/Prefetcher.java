@@ -5,6 +5,7 @@ import dev.mayfly.engine.index.HashIndex;
 import dev.mayfly.engine.memory.Toucher;
 import dev.mayfly.engine.record.Storage;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Warms the processor's cache for a batch of keys before their commands run: first all their index
@@ -47,13 +48,18 @@ public final class Prefetcher {
 
   /** Notes a field or member that will be looked up in the key just added. */
   public void addMember(Slice name) {
-    addMember(name, Double.NaN);
+    if (lastKeyNoted) {
+      members.add(count - 1, name, false, Double.NaN);
+    }
   }
 
-  /** The same for a member of a sorted set that is about to get a score. */
-  public void addMember(Slice name, double score) {
+  /**
+   * Notes places in the sorted set just added: the one that a member will leave, unless null, and
+   * the one that a score leads to, unless NaN.
+   */
+  public void addPlaces(@Nullable Slice member, double score) {
     if (lastKeyNoted) {
-      members.add(count - 1, name.hash(), score);
+      members.add(count - 1, member, true, score);
     }
   }
 
@@ -107,7 +113,7 @@ public final class Prefetcher {
   private void touchMembers() {
     for (int member = 0; member < members.count(); ) {
       int key = members.keyOf(member);
-      member = members.locate(member, shardOf(hashes[key]).storage, refs[key]);
+      member = members.locate(member, shardOf(hashes[key]).storage, refs[key], versions[key]);
     }
     members.touch();
   }

@@ -51,7 +51,9 @@ public final class HashIndex {
   public int create() {
     int segment = blocks.allocate(Segments.bytesFor(1));
     segments.reset(segment, 1);
-    return directory.create(segment, 1, deadlines.create());
+    int table = directory.create(segment, 1, deadlines.create());
+    forgetSlots(); // a search without the lock may have taken this handle for a table too early
+    return table;
   }
 
   /**
@@ -267,15 +269,6 @@ public final class HashIndex {
   /** Queues the bucket that {@link #home} gave. Needs no lock. */
   public void prefetch(long home, Toucher toucher) {
     toucher.addBlock(blocks, Segments.segmentOf(home), Segments.bucketOf(home));
-  }
-
-  /**
-   * The reference in that bucket which {@code hash} most likely belongs to, or 0. Needs no lock.
-   */
-  public int likelyRef(long home, long hash) {
-    int hits =
-        segments.withTag(Segments.segmentOf(home), Segments.bucketOf(home), Directory.tag(hash));
-    return hits == 0 ? 0 : ref(home + Integer.numberOfTrailingZeros(hits));
   }
 
   /** The likely slot of {@code hash}, in its home or just after, or 0. Needs no lock. */

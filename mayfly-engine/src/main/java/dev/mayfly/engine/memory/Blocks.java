@@ -19,6 +19,7 @@ public final class Blocks {
   public static final int OVERHEAD_BYTES = Integer.BYTES;
   public static final int MAX_BYTES = Slabs.MAX_BYTES - OVERHEAD_BYTES;
 
+  private static final int ADDRESS_BITS = 52;
   private static final int INITIAL_HANDLES = 16;
 
   /** A database needs a few small blocks of several sizes, which should not take a page each. */
@@ -27,7 +28,9 @@ public final class Blocks {
   private final PagePool pool;
   private final Slabs slabs;
   private final Slabs.Mover mover = this::moved;
-  private long[] addresses = {};
+
+  /** Each block's address, with its capacity in the top bits: one cache miss gives both. */
+  private long[] places = {};
 
   /** The slot of each block; for a free handle, the next free one. */
   private int[] refs = {};
@@ -81,7 +84,7 @@ public final class Blocks {
 
   /** The bytes that the block can hold, which may be more than were asked for. */
   public int capacity(int handle) {
-    return slabs.slotBytes(refs[handle]) - OVERHEAD_BYTES;
+    return (int) (places[handle] >>> ADDRESS_BITS);
   }
 
   /** The memory that the block takes. */
@@ -97,7 +100,7 @@ public final class Blocks {
   /** Points {@code view} at the block's whole capacity. */
   public Span open(int handle, Span view) {
     assert isLive(handle);
-    return view.point(addresses[handle], capacity(handle));
+    return view.point(address(handle), capacity(handle));
   }
 
   public int getUnsignedByte(int handle, int offset) {
@@ -173,13 +176,13 @@ public final class Blocks {
   long at(int handle, int offset, int count) {
     assert isLive(handle) && offset >= 0 && count >= 0 && offset + count <= capacity(handle)
         : "bytes " + offset + "+" + count + " of block " + handle;
-    return addresses[handle] + offset;
+    return address(handle) + offset;
   }
 
   private boolean isLive(int handle) {
     return handle > 0
         && handle < limit
-        && Memory.getInt(addresses[handle] - OVERHEAD_BYTES) == handle;
+        && Memory.getInt(address(handle) - OVERHEAD_BYTES) == handle;
   }
 
   private int takeSlot(int bytes) {
@@ -201,11 +204,16 @@ public final class Blocks {
 
   private void settle(int handle, int ref) {
     refs[handle] = ref;
-    addresses[handle] = slabs.table.address(ref) + OVERHEAD_BYTES;
+    long capacity = (long) slabs.slotBytes(ref) - OVERHEAD_BYTES;
+    places[handle] = capacity << ADDRESS_BITS | (slabs.table.address(ref) + OVERHEAD_BYTES);
+  }
+
+  private long address(int handle) {
+    return places[handle] & ((1L << ADDRESS_BITS) - 1);
   }
 
   private void resizeTables(int handles) {
     refs = Arrays.copyOf(refs, handles);
-    addresses = PageTable.resized(addresses, handles, pool);
+    places = PageTable.resized(places, handles, pool);
   }
 }

@@ -18,6 +18,10 @@ final class Bound {
     return this;
   }
 
+  double score() {
+    return score;
+  }
+
   boolean follows(Run run, int position) {
     double other = run.score(position);
     if (!needsMemberAt(other)) {

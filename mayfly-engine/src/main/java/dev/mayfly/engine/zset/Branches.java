@@ -1,22 +1,27 @@
 package dev.mayfly.engine.zset;
 
 import dev.mayfly.engine.memory.Blocks;
+import dev.mayfly.engine.memory.MemoryExhaustedException;
 import dev.mayfly.engine.memory.Toucher;
 
 /**
  * The layout of a tree's inner nodes, and the changes that keep them balanced.
  *
  * <pre>
- * branch:  | parent (4) | count (2) | level (2) | 31 links | 31 floors (8 each) |
- * link:    | child (4) | entries under the child (4) |
+ * branch:  | place (4) | count (2) | level (2) | 31 floors (8) | 31 sizes (4) | 31 children (4) |
+ * place:   | parent (27 bits) | index among its children (5 bits) |
  * </pre>
  *
- * The children of level 1 are leaves, which also start with their parent. A floor is a score that
- * no entry of its child is below and no entry of an earlier child is above; removals leave it true,
- * so it needs no upkeep. The first floor of a branch means nothing. The root's parent is 0.
+ * The children of level 1 are leaves, which also start with their place, so a climb searches for
+ * nothing. A size counts the entries under its child. A floor is a score that no entry of its child
+ * is below and no entry of an earlier child is above; removals leave it true, so it needs no
+ * upkeep. The first floor of a branch means nothing. The root's place is 0.
  */
 final class Branches {
-  static final int PARENT = 0;
+  static final int PLACE = 0;
+
+  /** The bits that a handle leaves free for an index or a mark. */
+  static final int INDEX_BITS = 5;
 
   private static final int FANOUT = 31;
   private static final int SPARSE = FANOUT / 4;
@@ -24,9 +29,10 @@ final class Branches {
 
   private static final int COUNT = 4;
   private static final int LEVEL = 6;
-  private static final int LINKS = 8;
-  private static final int FLOORS = LINKS + FANOUT * Long.BYTES;
-  private static final int BYTES = FLOORS + FANOUT * Double.BYTES;
+  private static final int FLOORS = 8;
+  private static final int SIZES = FLOORS + FANOUT * Double.BYTES;
+  private static final int CHILDREN = SIZES + FANOUT * Integer.BYTES;
+  private static final int BYTES = CHILDREN + FANOUT * Integer.BYTES;
 
   private Branches() {}
 
@@ -37,8 +43,22 @@ final class Branches {
     return root;
   }
 
+  /** A block whose handle is small enough for a node. */
+  static int allocateNode(Blocks blocks, int bytes) {
+    int node = blocks.allocate(bytes);
+    if (node >>> (Integer.SIZE - INDEX_BITS) != 0) {
+      blocks.free(node);
+      throw new MemoryExhaustedException("A shard has too many blocks for a sorted set");
+    }
+    return node;
+  }
+
   static int parent(Blocks blocks, int node) {
-    return blocks.getInt(node, PARENT);
+    return blocks.getInt(node, PLACE) >>> INDEX_BITS;
+  }
+
+  static int indexInParent(Blocks blocks, int node) {
+    return indexIn(blocks.getInt(node, PLACE));
   }
 
   static int count(Blocks blocks, int branch) {
@@ -50,62 +70,57 @@ final class Branches {
   }
 
   static int child(Blocks blocks, int branch, int index) {
-    return blocks.getInt(branch, LINKS + index * Long.BYTES);
+    return blocks.getInt(branch, CHILDREN + index * Integer.BYTES);
   }
 
   static int size(Blocks blocks, int branch, int index) {
-    return blocks.getInt(branch, LINKS + index * Long.BYTES + Integer.BYTES);
+    return blocks.getInt(branch, SIZES + index * Integer.BYTES);
   }
 
   static double floor(Blocks blocks, int branch, int index) {
     return Double.longBitsToDouble(blocks.getLong(branch, FLOORS + index * Double.BYTES));
   }
 
-  static int indexOf(Blocks blocks, int branch, int child) {
-    int index = 0;
-    while (child(blocks, branch, index) != child) {
-      index++;
-    }
-    return index;
-  }
-
-  /** Queues the links that a climb from {@code node} reads first. Needs no lock. */
+  /** Queues the sizes that a climb from {@code node} reads or changes first. Needs no lock. */
   static void prefetchParent(Blocks blocks, int node, Toucher toucher) {
-    for (int offset = 0; offset < FLOORS; offset += Leaf.LINE_BYTES) {
-      toucher.addBlock(blocks, parent(blocks, node), offset);
-    }
+    int place = blocks.getInt(node, PLACE);
+    toucher.addBlock(blocks, place >>> INDEX_BITS, SIZES + indexIn(place) * Integer.BYTES);
   }
 
+  /** Queues what a descent by score reads: the floors and the children. Needs no lock. */
   static void prefetch(Blocks blocks, int branch, Toucher toucher) {
-    for (int offset = 0; offset < BYTES; offset += Leaf.LINE_BYTES) {
+    for (int offset = 0; offset < SIZES; offset += Leaf.LINE_BYTES) {
       toucher.addBlock(blocks, branch, offset);
     }
+    toucher.addBlock(blocks, branch, CHILDREN);
+    toucher.addBlock(blocks, branch, BYTES - 1);
   }
 
-  /** The child that a score leads to, unless members decide. Needs no lock. */
-  static int likelyChild(Blocks blocks, int branch, double score) {
+  /** The index of the last child whose floor is below a score, or else 0. Needs no lock. */
+  static int lastBelow(Blocks blocks, int branch, double score) {
     int low = 0;
-    for (int span = Math.min(count(blocks, branch), FANOUT); span > 1; span -= span / 2) {
-      low += floor(blocks, branch, low + span / 2) < score ? span / 2 : 0;
+    for (int span = Math.min(count(blocks, branch), FANOUT); span > 1; span -= span >>> 1) {
+      int middle = low + (span >>> 1);
+      low = floor(blocks, branch, middle) < score ? middle : low;
     }
-    return child(blocks, branch, low);
+    return low;
   }
 
   /** How many entries of the tree lie before those under {@code node}. */
   static int entriesBefore(Blocks blocks, int node) {
     int entries = 0;
-    for (int branch; (branch = parent(blocks, node)) != 0; node = branch) {
-      for (int at = LINKS; blocks.getInt(branch, at) != node; at += Long.BYTES) {
-        entries += blocks.getInt(branch, at + Integer.BYTES);
-      }
+    for (int place; (place = blocks.getInt(node, PLACE)) != 0; ) {
+      node = place >>> INDEX_BITS;
+      entries += sumOfSizes(blocks, node, indexIn(place));
     }
     return entries;
   }
 
   /** Tells every branch above {@code node} that it has gained or lost entries. */
   static void recount(Blocks blocks, int node, int change) {
-    for (int branch; (branch = parent(blocks, node)) != 0; node = branch) {
-      addToSize(blocks, branch, indexOf(blocks, branch, node), change);
+    for (int place; (place = blocks.getInt(node, PLACE)) != 0; ) {
+      node = place >>> INDEX_BITS;
+      addToSize(blocks, node, indexIn(place), change);
     }
   }
 
@@ -117,7 +132,7 @@ final class Branches {
       split(blocks, parent(blocks, node));
     }
     int branch = parent(blocks, node);
-    int index = indexOf(blocks, branch, node);
+    int index = indexInParent(blocks, node);
     addToSize(blocks, branch, index, -size);
     insert(blocks, branch, index + 1, sibling, size, floor);
   }
@@ -146,7 +161,7 @@ final class Branches {
     if (above == 0 || count > SPARSE) {
       return;
     }
-    int own = indexOf(blocks, above, branch);
+    int own = indexInParent(blocks, branch);
     int other = neighbour(blocks, above, own);
     if (count == 0) {
       drop(blocks, above, own);
@@ -164,15 +179,15 @@ final class Branches {
     while (count(blocks, root) == 1 && level(blocks, root) > 1) {
       int only = child(blocks, root, 0);
       blocks.free(root);
-      blocks.putInt(only, PARENT, 0);
+      blocks.putInt(only, PLACE, 0);
       root = only;
     }
     return root;
   }
 
   private static int create(Blocks blocks, int level) {
-    int branch = blocks.allocate(BYTES);
-    blocks.putInt(branch, PARENT, 0);
+    int branch = allocateNode(blocks, BYTES);
+    blocks.putInt(branch, PLACE, 0);
     blocks.putShort(branch, COUNT, 0);
     blocks.putShort(branch, LEVEL, level);
     return branch;
@@ -198,9 +213,6 @@ final class Branches {
     copy(blocks, from, first, to, had, moved);
     blocks.putShort(from, COUNT, first);
     blocks.putShort(to, COUNT, had + moved);
-    for (int index = had; index < had + moved; index++) {
-      blocks.putInt(child(blocks, to, index), PARENT, to);
-    }
   }
 
   private static void insert(
@@ -208,28 +220,46 @@ final class Branches {
     int count = count(blocks, branch);
     copy(blocks, branch, index, branch, index + 1, count - index);
     blocks.putShort(branch, COUNT, count + 1);
-    blocks.putLong(branch, LINKS + index * Long.BYTES, (long) size << Integer.SIZE | child);
+    blocks.putInt(branch, SIZES + index * Integer.BYTES, size);
+    blocks.putInt(branch, CHILDREN + index * Integer.BYTES, child);
     setFloor(blocks, branch, index, floor);
-    blocks.putInt(child, PARENT, branch);
+    blocks.putInt(child, PLACE, branch << INDEX_BITS | index);
   }
 
+  /** Copies children, and tells each its new place. */
   private static void copy(Blocks blocks, int from, int fromIndex, int to, int toIndex, int count) {
-    int source = fromIndex * Long.BYTES;
-    int target = toIndex * Long.BYTES;
-    blocks.copy(from, LINKS + source, to, LINKS + target, count * Long.BYTES);
-    blocks.copy(from, FLOORS + source, to, FLOORS + target, count * Double.BYTES);
+    int source = fromIndex * Integer.BYTES;
+    int target = toIndex * Integer.BYTES;
+    blocks.copy(from, FLOORS + 2 * source, to, FLOORS + 2 * target, count * Double.BYTES);
+    blocks.copy(from, SIZES + source, to, SIZES + target, count * Integer.BYTES);
+    blocks.copy(from, CHILDREN + source, to, CHILDREN + target, count * Integer.BYTES);
+    for (int index = toIndex; index < toIndex + count; index++) {
+      blocks.putInt(child(blocks, to, index), PLACE, to << INDEX_BITS | index);
+    }
+  }
+
+  private static int indexIn(int place) {
+    return place & ((1 << INDEX_BITS) - 1);
   }
 
   private static int total(Blocks blocks, int branch) {
-    int entries = 0;
-    for (int index = 0; index < count(blocks, branch); index++) {
-      entries += size(blocks, branch, index);
+    return sumOfSizes(blocks, branch, count(blocks, branch));
+  }
+
+  /** Adds the first sizes two at a time, each in its half of a long. */
+  private static int sumOfSizes(Blocks blocks, int branch, int children) {
+    long sums = 0;
+    long pair = 0;
+    for (int index = 0; index < children; index += 2) {
+      pair = blocks.getLong(branch, SIZES + index * Integer.BYTES);
+      sums += pair;
     }
-    return entries;
+    int unwanted = (int) (pair >>> Integer.SIZE) * (children & 1);
+    return (int) sums + (int) (sums >>> Integer.SIZE) - unwanted;
   }
 
   private static void addToSize(Blocks blocks, int branch, int index, int change) {
-    int offset = LINKS + index * Long.BYTES + Integer.BYTES;
+    int offset = SIZES + index * Integer.BYTES;
     blocks.putInt(branch, offset, blocks.getInt(branch, offset) + change);
   }
 

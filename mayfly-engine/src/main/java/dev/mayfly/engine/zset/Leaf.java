@@ -1,7 +1,6 @@
 package dev.mayfly.engine.zset;
 
 import dev.mayfly.engine.memory.Blocks;
-import dev.mayfly.engine.memory.MemoryExhaustedException;
 import dev.mayfly.engine.memory.Span;
 import dev.mayfly.engine.memory.Toucher;
 import dev.mayfly.engine.record.Storage;
@@ -10,7 +9,7 @@ import dev.mayfly.engine.record.Storage;
  * The layout of a leaf, and a reusable view of one with a position in it.
  *
  * <pre>
- * leaf:       | parent (4) | marks in use (4) | run |
+ * leaf:       | place (4) | marks in use (4) | run |
  * reference:  | leaf (27 bits) | mark (5 bits) |
  * </pre>
  *
@@ -19,10 +18,10 @@ import dev.mayfly.engine.record.Storage;
  * nothing.
  */
 final class Leaf {
-  private static final int MARK_BITS = 5;
+  private static final int MARK_BITS = Branches.INDEX_BITS;
   static final int MAX_ENTRIES = 1 << MARK_BITS;
 
-  private static final int MARKS_IN_USE = Branches.PARENT + Integer.BYTES;
+  private static final int MARKS_IN_USE = Branches.PLACE + Integer.BYTES;
   private static final int RUN = MARKS_IN_USE + Integer.BYTES;
   static final int MAX_RUN_BYTES = Blocks.MAX_BYTES - RUN;
 
@@ -37,15 +36,13 @@ final class Leaf {
 
   private final Span block = new Span();
 
-  static int create(Blocks blocks) {
-    int leaf = blocks.allocate(STEP_BYTES - Blocks.OVERHEAD_BYTES);
-    if (leaf >>> (Integer.SIZE - MARK_BITS) != 0) {
-      blocks.free(leaf);
-      throw new MemoryExhaustedException("A shard has too many blocks for a sorted set");
-    }
+  /** Views a new, empty leaf with room for a run of {@code bytes}. */
+  Leaf create(Storage storage, int bytes) {
+    Blocks blocks = storage.blocks;
+    int leaf = Branches.allocateNode(blocks, blockBytes(bytes));
     blocks.putInt(leaf, MARKS_IN_USE, 0);
-    Run.format(blocks.open(leaf, new Span()), RUN);
-    return leaf;
+    Run.format(blocks.open(leaf, block), RUN);
+    return open(storage, leaf);
   }
 
   /** Queues the lines in which {@link #standOn} will look for a reference. */
@@ -75,28 +72,41 @@ final class Leaf {
     return this;
   }
 
-  /** Queues the whole leaf. */
+  /** Queues all of a leaf whose first line is in the cache. Needs no lock. */
+  static void prefetchRest(Blocks blocks, int leaf, Toucher toucher) {
+    prefetchUpTo(blocks, leaf, RUN + Run.likelyLength(blocks, leaf, RUN), toucher);
+  }
+
+  /** Queues a whole leaf without waiting for any of it. */
   static void prefetch(Blocks blocks, int leaf, Toucher toucher) {
-    for (int offset = 0, end = blocks.capacity(leaf); offset < end; offset += LINE_BYTES) {
-      toucher.addBlock(blocks, leaf, offset);
-    }
+    prefetchUpTo(blocks, leaf, blocks.capacity(leaf), toucher);
   }
 
   int ref(int position) {
-    return handle << MARK_BITS | run.mark(position);
+    return refOfMark(run.mark(position));
+  }
+
+  int refOfMark(int mark) {
+    return handle << MARK_BITS | mark;
   }
 
   boolean hasRoomFor(int bytes) {
     return run.count() < MAX_ENTRIES && run.length() + bytes <= MAX_RUN_BYTES;
   }
 
-  /** Sizes the block for a run that is about to grow by {@code bytes}, or that has shrunk. */
-  void fit(Storage storage, int bytes) {
-    int needed = RUN + run.length() + bytes;
-    if (needed > block.length() || needed + 2 * STEP_BYTES < block.length()) {
-      int steps = Math.ceilDiv(needed + Blocks.OVERHEAD_BYTES, STEP_BYTES);
-      storage.blocks.resize(handle, steps * STEP_BYTES - Blocks.OVERHEAD_BYTES);
-      open(storage, handle);
+  /** Makes room for the run to grow by {@code bytes}. */
+  void reserve(Storage storage, int bytes) {
+    int runBytes = run.length() + bytes;
+    if (RUN + runBytes > block.length()) {
+      resize(storage, runBytes);
+    }
+  }
+
+  /** Gives back room after the run has shrunk. */
+  void trim(Storage storage) {
+    int runBytes = run.length();
+    if (RUN + runBytes + 2 * STEP_BYTES < block.length()) {
+      resize(storage, runBytes);
     }
   }
 
@@ -113,5 +123,22 @@ final class Leaf {
       inUse &= ~(1 << run.mark(i));
     }
     block.putInt(MARKS_IN_USE, inUse);
+  }
+
+  private void resize(Storage storage, int runBytes) {
+    storage.blocks.resize(handle, blockBytes(runBytes));
+    open(storage, handle);
+  }
+
+  private static int blockBytes(int runBytes) {
+    int steps = Math.ceilDiv(Blocks.OVERHEAD_BYTES + RUN + runBytes, STEP_BYTES);
+    return steps * STEP_BYTES - Blocks.OVERHEAD_BYTES;
+  }
+
+  private static void prefetchUpTo(Blocks blocks, int leaf, int end, Toucher toucher) {
+    int last = Math.min(end, Blocks.MAX_BYTES) - 1;
+    for (int offset = 0; offset < last + LINE_BYTES; offset += LINE_BYTES) {
+      toucher.addBlock(blocks, leaf, Math.min(offset, last));
+    }
   }
 }

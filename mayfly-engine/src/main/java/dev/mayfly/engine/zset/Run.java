@@ -35,14 +35,16 @@ final class Run {
   private static final int END_MASK = 0xFFF;
   private static final int WIDTH_SHIFT = 12;
   private static final int LONG_MEMBER = 1 << 14;
-  private static final int LONG_MEMBER_BYTES = Long.BYTES + Integer.BYTES;
+  private static final int ROPE = Long.BYTES;
+  private static final int LONG_MEMBER_BYTES = ROPE + Integer.BYTES;
+  private static final int ENDS_PER_WORD = Long.BYTES / Short.BYTES;
 
   private static final long EACH_BYTE = 0x0101010101010101L;
   private static final long EACH_SHORT = 0x0001000100010001L;
   private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
 
   private final Span span = new Span();
-  private final Span inlineMember = new Span();
+  private final Span cellMember = new Span();
   private final RopeView longMember = new RopeView();
   private final Slice memberCopy = new Slice();
   private @Nullable Ropes ropes;
@@ -61,6 +63,11 @@ final class Run {
   static void format(Span whole, int offset) {
     whole.putShort(offset + COUNT, 0);
     whole.putShort(offset + LENGTH, EMPTY_BYTES);
+  }
+
+  /** The length of a run at {@code offset} in a block. Needs no lock. */
+  static int likelyLength(Blocks blocks, int block, int offset) {
+    return blocks.getUnsignedShort(block, offset + LENGTH);
   }
 
   /** Queues the cell with a mark in a run at {@code offset} in a block. Needs no lock. */
@@ -124,48 +131,36 @@ final class Run {
   }
 
   double score(int position) {
-    int end = end(position);
-    long word = span.getLong(cells() + (end & END_MASK) - Long.BYTES);
-    int width = widthIn(end);
-    return width == Double.BYTES
-        ? Double.longBitsToDouble(word)
-        : (double) (word >> (Long.SIZE - width * Byte.SIZE));
+    return scoreEndingAt(end(position));
   }
 
   /** A view that the next call reuses. */
   Bytes member(int position) {
-    return hasLongMember(position)
-        ? ropeOf(position)
-        : inlineMember.select(span, offsetOf(position), memberBytes(position));
+    return selectMember(position) ? rope() : cellMember;
   }
 
   long hash(int position) {
-    return hasLongMember(position)
-        ? span.getLong(offsetOf(position))
-        : memberCopy.load(span, offsetOf(position), memberBytes(position)).hash();
+    return selectMember(position) ? cellMember.getLong(0) : memberCopy.load(cellMember).hash();
   }
 
   boolean holds(int position, Slice member) {
-    if (hasLongMember(position)) {
-      return hash(position) == member.hash() && ropeOf(position).compare(member) == 0;
+    if (selectMember(position)) {
+      return cellMember.getLong(0) == member.hash() && rope().compare(member) == 0;
     }
-    return memberBytes(position) == member.length() && span.matches(offsetOf(position), member);
+    return cellMember.length() == member.length() && cellMember.matches(0, member);
   }
 
   int compareMember(int position, Slice member) {
-    return hasLongMember(position)
-        ? ropeOf(position).compare(member)
-        : span.compare(offsetOf(position), memberBytes(position), member);
+    return selectMember(position)
+        ? rope().compare(member)
+        : cellMember.compare(0, cellMember.length(), member);
   }
 
   int countBefore(Bound bound) {
-    if (count == 0 || bound.follows(this, count - 1)) {
-      return count; // results and timelines grow at their end
-    }
     int low = 0;
-    int high = count - 1;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
+    int high = count;
+    // The last entry is tried first, since results and timelines grow at their end.
+    for (int middle = high - 1; low < high; middle = (low + high) >>> 1) {
       if (bound.follows(this, middle)) {
         low = middle + 1;
       } else {
@@ -177,58 +172,64 @@ final class Run {
 
   void insert(int position, int mark, Slice member, double score) {
     int rope = isLong(member) ? requireNonNull(ropes).create(member) : 0;
-    int cellBytes = bytesFor(member, score) - MARK_AND_END_BYTES;
-    openGap(position, 1, cellBytes);
+    int width = widthOf(score);
+    int cellBytes = (rope == 0 ? member.length() : LONG_MEMBER_BYTES) + width;
+    int start = openGap(position, 1, cellBytes);
+    int form = (width / Short.BYTES - 1) << WIDTH_SHIFT | (rope == 0 ? 0 : LONG_MEMBER);
+    int end = form | (start + cellBytes);
     setMark(position, mark);
-    int form = (widthOf(score) / Short.BYTES - 1) << WIDTH_SHIFT | (rope == 0 ? 0 : LONG_MEMBER);
-    setEnd(position, form | (start(position) + cellBytes));
-    int cell = offsetOf(position);
+    setEnd(position, end);
+    writeScore(end, score);
+    int cell = cells() + start;
     if (rope == 0) {
       span.write(cell, member);
     } else {
       span.putLong(cell, member.hash());
-      span.putInt(cell + Long.BYTES, rope);
+      span.putInt(cell + ROPE, rope);
     }
-    writeScore(position, score);
   }
 
-  /** Changes a score where it lies, if that clearly keeps the order, and says whether it did. */
+  /** Gives an entry another score in place, if that clearly keeps the order, and says so. */
   boolean tryRescore(int position, double score) {
-    boolean fits =
-        position > 0
-            && position < count - 1
-            && widthOf(score) == widthIn(end(position))
-            && score(position - 1) < score
-            && score < score(position + 1);
-    if (fits) {
-      writeScore(position, score);
+    int end = end(position);
+    boolean rises = score > scoreEndingAt(end);
+    int neighbour = rises ? position + 1 : position - 1;
+    if (neighbour < 0 || neighbour == count || widthOf(score) != widthIn(end)) {
+      return false;
     }
-    return fits;
+    double limit = score(neighbour);
+    if (rises ? score >= limit : score <= limit) {
+      return false;
+    }
+    writeScore(end, score);
+    return true;
   }
 
   /** Takes entries, with their long members, out of {@code source}. They need new marks. */
   void take(int position, Run source, int from, int entries) {
-    int cellBytes = source.start(from + entries) - source.start(from);
-    openGap(position, entries, cellBytes);
-    int shift = start(position) - source.start(from);
-    for (int i = 0; i < entries; i++) {
-      setEnd(position + i, source.end(from + i) + shift);
-    }
-    span.write(offsetOf(position), source.span, source.offsetOf(from), cellBytes);
+    int sourceStart = source.start(from);
+    int cellBytes = source.start(from + entries) - sourceStart;
+    int start = openGap(position, entries, cellBytes);
+    span.write(endOffset(position), source.span, source.endOffset(from), entries * Short.BYTES);
+    shiftEnds(position, position + entries, start - sourceStart);
+    span.write(cells() + start, source.span, source.cells() + sourceStart, cellBytes);
     source.closeGap(from, entries);
   }
 
   void remove(int position, int entries) {
     for (int i = position; i < position + entries; i++) {
-      if (hasLongMember(i)) {
-        requireNonNull(ropes).free(span.getInt(offsetOf(i) + Long.BYTES));
+      if (selectMember(i)) {
+        requireNonNull(ropes).free(cellMember.getInt(ROPE));
       }
     }
     closeGap(position, entries);
   }
 
-  private void openGap(int position, int entries, int cellBytes) {
-    int cell = offsetOf(position);
+  /** Returns where the gap starts among the cells. */
+  private int openGap(int position, int entries, int cellBytes) {
+    shiftEnds(position, count, cellBytes);
+    int start = start(position);
+    int cell = cells() + start;
     int end = endOffset(position);
     int length = length();
     int growth = entries * MARK_AND_END_BYTES + cellBytes;
@@ -236,15 +237,15 @@ final class Run {
     move(end, cell, entries * MARK_AND_END_BYTES);
     move(MARKS + position, end, entries);
     setHeader(count + entries, length + growth);
-    shiftEnds(position + entries, cellBytes);
+    return start;
   }
 
   private void closeGap(int position, int entries) {
-    int cell = offsetOf(position);
-    int nextCell = offsetOf(position + entries);
+    int cell = cells() + start(position);
+    int nextCell = cells() + start(position + entries);
     int length = length();
     int loss = entries * MARK_AND_END_BYTES + nextCell - cell;
-    shiftEnds(position + entries, cell - nextCell);
+    shiftEnds(position + entries, count, cell - nextCell);
     move(MARKS + position + entries, endOffset(position), -entries);
     move(endOffset(position + entries), cell, -entries * MARK_AND_END_BYTES);
     move(nextCell, length, -loss);
@@ -257,25 +258,30 @@ final class Run {
     }
   }
 
-  private void shiftEnds(int position, int distance) {
-    int limit = cells();
-    int at = endOffset(position);
-    for (; at + Long.BYTES <= limit; at += Long.BYTES) {
-      span.putLong(at, span.getLong(at) + distance * EACH_SHORT);
-    }
-    for (; at < limit; at += Short.BYTES) {
-      span.putShort(at, span.getUnsignedShort(at) + distance);
+  /** Adds to four ends at a time. What else a word covers gains nothing. */
+  private void shiftEnds(int from, int to, int distance) {
+    for (int left = to - from, at = endOffset(to); left > 0; left -= ENDS_PER_WORD) {
+      at -= Long.BYTES;
+      int word = Math.max(at, 0);
+      long ones = EACH_SHORT << (Math.max(0, ENDS_PER_WORD - left) * Short.SIZE);
+      span.putLong(word, span.getLong(word) + distance * (ones >>> ((word - at) * Byte.SIZE)));
     }
   }
 
   private void setHeader(int count, int length) {
     this.count = count;
-    span.putShort(COUNT, count);
-    span.putShort(LENGTH, length);
+    span.putInt(COUNT, count | length << Short.SIZE);
   }
 
-  private void writeScore(int position, double score) {
-    int end = end(position);
+  private double scoreEndingAt(int end) {
+    long word = span.getLong(cells() + (end & END_MASK) - Long.BYTES);
+    int width = widthIn(end);
+    return width == Double.BYTES
+        ? Double.longBitsToDouble(word)
+        : (double) (word >> (Long.SIZE - width * Byte.SIZE));
+  }
+
+  private void writeScore(int end, double score) {
     int bits = widthIn(end) * Byte.SIZE;
     int at = cells() + (end & END_MASK) - Long.BYTES;
     span.putLong(
@@ -301,25 +307,22 @@ final class Run {
     return ((end >> WIDTH_SHIFT & 3) + 1) * Short.BYTES;
   }
 
-  private boolean hasLongMember(int position) {
-    return (end(position) & LONG_MEMBER) != 0;
+  /** Points {@link #cellMember} at what a cell has before its score, and says if it is long. */
+  private boolean selectMember(int position) {
+    int ends = span.getInt(endOffset(position - 1));
+    int start = position == 0 ? 0 : ends & END_MASK;
+    int end = ends >>> Short.SIZE;
+    cellMember.select(span, cells() + start, (end & END_MASK) - widthIn(end) - start);
+    return (end & LONG_MEMBER) != 0;
   }
 
-  private RopeView ropeOf(int position) {
-    return longMember.open(requireNonNull(ropes), span.getInt(offsetOf(position) + Long.BYTES));
-  }
-
-  private int memberBytes(int position) {
-    int end = end(position);
-    return (end & END_MASK) - widthIn(end) - start(position);
-  }
-
-  private int offsetOf(int position) {
-    return cells() + start(position);
+  /** The long member that has been selected. */
+  private RopeView rope() {
+    return longMember.open(requireNonNull(ropes), cellMember.getInt(ROPE));
   }
 
   private int start(int position) {
-    return position == 0 ? 0 : end(position - 1) & END_MASK;
+    return end(position - 1) & (position == 0 ? 0 : END_MASK);
   }
 
   private int end(int position) {

@@ -67,9 +67,11 @@ public final class SortedSet {
       return tree.find(member);
     }
     int mark = markOf(member);
-    int position = size == 0 ? -1 : run.findMark(mark, 0);
-    while (position >= 0 && !run.holds(position, member)) {
-      position = run.findMark(mark, position + 1);
+    int position = -1;
+    if (size > 0) {
+      do {
+        position = run.findMark(mark, position + 1);
+      } while (position >= 0 && !run.holds(position, member));
     }
     cursor.position = position;
     return position >= 0;
@@ -90,7 +92,7 @@ public final class SortedSet {
     walked += direction;
     cursor.position += direction;
     if ((cursor.position < 0 || cursor.position >= run.count()) && walked >= 0 && walked < size) {
-      tree.seek(walked);
+      tree.cross(direction, walked);
     }
   }
 
@@ -114,6 +116,9 @@ public final class SortedSet {
 
   /** How many entries have a lower score, or with {@code orEqual} no higher one. */
   public int countBelow(double score, boolean orEqual) {
+    if (score == (orEqual ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY)) {
+      return orEqual ? size : 0;
+    }
     return countBefore(bound.set(score, null, orEqual));
   }
 
@@ -235,8 +240,8 @@ public final class SortedSet {
 
   /** A new tree with the same entries. */
   int copyToTree(Storage target, int expectedEntries) {
-    int copy = Tree.create(target, expectedEntries);
-    Tree filled = new Tree(new Leaf()).open(target, copy);
+    Tree filled = new Tree(new Leaf());
+    int copy = filled.create(target, expectedEntries);
     Slice moved = new Slice();
     forEach((member, score) -> filled.insert(moved.load(member), score));
     return copy;

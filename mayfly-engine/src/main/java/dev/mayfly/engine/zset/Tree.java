@@ -45,6 +45,7 @@ final class Tree {
   private final MemberIndex members;
   private @Nullable Storage storage;
   private int head;
+  private boolean cold;
 
   /** Searches leave {@code cursor} on what they find; changes leave it anywhere. */
   Tree(Leaf cursor) {
@@ -52,14 +53,17 @@ final class Tree {
     this.members = new MemberIndex(cursor, toucher);
   }
 
-  static int create(Storage storage, int expectedMembers) {
+  /** Opens a new, empty tree whose index has room for {@code entries}, and returns its head. */
+  int create(Storage storage, int entries) {
     Blocks blocks = storage.blocks;
     long before = blocks.allocatedBytes();
     int head = blocks.allocate(HEAD_BYTES);
-    blocks.putInt(head, ROOT, Branches.createRoot(blocks, 1, Leaf.create(blocks), 0));
-    blocks.putInt(head, TABLE, storage.index.create(expectedMembers, storage.resolver));
+    int leaf = other.create(storage, Run.EMPTY_BYTES).handle;
+    blocks.putInt(head, ROOT, Branches.createRoot(blocks, 1, leaf, 0));
+    blocks.putInt(head, TABLE, storage.index.create(entries, members));
     blocks.putInt(head, SIZE, 0);
     blocks.putLong(head, FOOTPRINT, blocks.allocatedBytes() - before);
+    open(storage, head);
     return head;
   }
 
@@ -75,14 +79,11 @@ final class Tree {
     return blocks.getInt(head, ROOT);
   }
 
-  static boolean isCold(Blocks blocks, int head) {
-    return blocks.getInt(head, SIZE) >= COLD_SIZE;
-  }
-
   Tree open(Storage storage, int head) {
     this.storage = storage;
     this.head = head;
-    members.open(storage, table(storage, head), isCold(storage.blocks, head));
+    this.cold = size() >= COLD_SIZE;
+    members.open(storage, table(storage, head), cold);
     return this;
   }
 
@@ -109,7 +110,20 @@ final class Tree {
       }
       node = Branches.child(blocks, node, index);
     }
-    cursor.open(storage(), node).position = rest;
+    enter(node).position = rest;
+  }
+
+  /** Goes from the cursor's leaf to the next (1) or previous (-1), whose near end has this rank. */
+  void cross(int direction, int rank) {
+    Blocks blocks = blocks();
+    int branch = Branches.parent(blocks, cursor.handle);
+    int index = Branches.indexInParent(blocks, cursor.handle) + direction;
+    if (index < 0 || index == Branches.count(blocks, branch)) {
+      seek(rank);
+    } else {
+      enter(Branches.child(blocks, branch, index));
+      cursor.position = direction > 0 ? 0 : cursor.run.count() - 1;
+    }
   }
 
   /** Goes to the first entry after {@code bound}, or to the end of the leaf before that entry. */
@@ -117,23 +131,18 @@ final class Tree {
     Blocks blocks = blocks();
     int node = root();
     for (int level = Branches.level(blocks, node); level > 0; level--) {
-      int low = 0;
-      int high = Branches.count(blocks, node) - 1;
-      while (low < high) {
-        int middle = (low + high + 1) >>> 1;
-        if (startsBefore(node, level, middle, bound)) {
-          low = middle;
-        } else {
-          high = middle - 1;
-        }
+      if (cold && level == 1) {
+        Branches.prefetch(blocks, node, toucher);
+        toucher.touch();
       }
-      node = Branches.child(blocks, node, low);
+      int index = Branches.lastBelow(blocks, node, bound.score());
+      int last = Branches.count(blocks, node) - 1;
+      if (index < last && !(Branches.floor(blocks, node, index + 1) > bound.score())) {
+        index = breakTie(node, level, index, last, bound);
+      }
+      node = Branches.child(blocks, node, index);
     }
-    if (isCold(blocks, head)) { // a binary search would wait for its cache misses one by one
-      Leaf.prefetch(blocks, node, toucher);
-      toucher.touch();
-    }
-    cursor.position = cursor.open(storage(), node).run.countBefore(bound);
+    cursor.position = enter(node).run.countBefore(bound);
   }
 
   /** See {@link MemberIndex#scan}. */
@@ -155,7 +164,6 @@ final class Tree {
     long before = blocks().allocatedBytes();
     members.suspendFound();
     removeEntries(1);
-    settleRoot();
     members.redirectFound(addEntry(member, score));
     settle(before);
   }
@@ -190,9 +198,12 @@ final class Tree {
     }
     int root = root();
     for (int i = 0; i < LEAVES_FREED_PER_STEP && Branches.count(blocks, root) > 0; i++) {
-      int leaf = firstLeaf(root, Branches.level(blocks, root));
+      int leaf = root; // the last, whose going moves no other
+      for (int level = Branches.level(blocks, root); level > 0; level--) {
+        leaf = Branches.child(blocks, leaf, Branches.count(blocks, leaf) - 1);
+      }
       cursor.open(storage(), leaf).run.remove(0, cursor.run.count());
-      Branches.drop(blocks, Branches.parent(blocks, leaf), 0);
+      Branches.drop(blocks, Branches.parent(blocks, leaf), Branches.indexInParent(blocks, leaf));
     }
     if (Branches.count(blocks, root) > 0) {
       return false;
@@ -200,6 +211,28 @@ final class Tree {
     blocks.free(root);
     blocks.free(head);
     return true;
+  }
+
+  private Leaf enter(int leaf) {
+    if (cold) { // a search would wait for its cache misses one by one
+      Leaf.prefetch(blocks(), leaf, toucher);
+      toucher.touch();
+    }
+    return cursor.open(storage(), leaf);
+  }
+
+  /** The last of these children that starts before a bound, where scores alone cannot tell. */
+  private int breakTie(int branch, int level, int first, int last, Bound bound) {
+    int low = first;
+    for (int high = last; low < high; ) {
+      int middle = (low + high + 1) >>> 1;
+      if (startsBefore(branch, level, middle, bound)) {
+        low = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return low;
   }
 
   private boolean startsBefore(int branch, int level, int index, Bound bound) {
@@ -218,21 +251,25 @@ final class Tree {
   /** Returns the entry's reference. */
   private int addEntry(Slice member, double score) {
     int bytes = Run.bytesFor(member, score);
-    seek(place.set(score, member, false));
-    while (!cursor.hasRoomFor(bytes)) {
-      split();
+    place.set(score, member, false);
+    while (true) {
       seek(place);
+      if (cursor.hasRoomFor(bytes)) {
+        break;
+      }
+      split();
     }
-    cursor.fit(storage(), bytes);
-    cursor.run.insert(cursor.position, cursor.takeMark(), member, score);
+    cursor.reserve(storage(), bytes);
+    int mark = cursor.takeMark();
+    cursor.run.insert(cursor.position, mark, member, score);
     recount(1);
-    return cursor.ref(cursor.position);
+    return cursor.refOfMark(mark);
   }
 
   private void removeEntries(int entries) {
     cursor.releaseMarks(cursor.position, entries);
     cursor.run.remove(cursor.position, entries);
-    cursor.fit(storage(), 0);
+    cursor.trim(storage());
     recount(-entries);
     if (cursor.run.count() < SPARSE_ENTRIES && size() > 0) {
       dissolveIfPossible();
@@ -242,10 +279,11 @@ final class Tree {
   /** Sets that grow at their end, as timelines do, keep full leaves and move almost nothing. */
   private void split() {
     int count = cursor.run.count();
-    int moved = rank() == size() ? 1 : count / 2;
-    other.open(storage(), Leaf.create(blocks()));
+    boolean appends = cursor.position == count && rank() == size();
+    int moved = appends ? 1 : count / 2;
+    other.create(storage(), appends ? cursor.run.length() : cursor.run.length() / 2);
     transfer(count - moved, moved, 0);
-    cursor.fit(storage(), 0);
+    cursor.trim(storage());
     Branches.addSibling(blocks(), cursor.handle, other.handle, moved, other.run.score(0));
     settleRoot();
   }
@@ -254,7 +292,7 @@ final class Tree {
     Blocks blocks = blocks();
     int count = cursor.run.count();
     int branch = Branches.parent(blocks, cursor.handle);
-    int index = Branches.indexOf(blocks, branch, cursor.handle);
+    int index = Branches.indexInParent(blocks, cursor.handle);
     int heir = Branches.neighbour(blocks, branch, index);
     if (count == 0) {
       Branches.drop(blocks, branch, index);
@@ -265,13 +303,14 @@ final class Tree {
         Branches.bequeath(blocks, branch, index, heir);
       }
     }
+    settleRoot();
   }
 
   /** Moves entries from the cursor's leaf to a position in the other. */
   private void transfer(int from, int entries, int to) {
     members.departing(cursor, from, entries);
     cursor.releaseMarks(from, entries);
-    other.fit(storage(), cursor.run.bytesOf(from, entries));
+    other.reserve(storage(), cursor.run.bytesOf(from, entries));
     other.run.take(to, cursor.run, from, entries);
     for (int position = to; position < to + entries; position++) {
       other.run.setMark(position, other.takeMark());
@@ -285,9 +324,10 @@ final class Tree {
   }
 
   private void settle(long allocatedBefore) {
-    settleRoot();
     long taken = blocks().allocatedBytes() - allocatedBefore;
-    blocks().putLong(head, FOOTPRINT, footprint(storage(), head) + taken);
+    if (taken != 0) {
+      blocks().putLong(head, FOOTPRINT, footprint(storage(), head) + taken);
+    }
   }
 
   private void settleRoot() {

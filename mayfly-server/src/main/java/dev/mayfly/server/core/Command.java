@@ -4,7 +4,6 @@ import dev.mayfly.engine.Prefetcher;
 import dev.mayfly.engine.Store;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.server.resp.Args;
-import dev.mayfly.server.resp.Doubles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -22,6 +21,11 @@ public final class Command {
   /** Plain single-threaded code: the keys are locked. It checks all before it changes anything. */
   public interface Handler {
     void run(Call call);
+  }
+
+  /** Tells the prefetcher what a request will need of its last key. Nothing is checked yet. */
+  public interface Lookahead {
+    void note(Args args, Prefetcher prefetcher);
   }
 
   /** Says that a command needs no room. */
@@ -52,7 +56,7 @@ public final class Command {
 
   private int firstMember;
   private int memberStep;
-  private boolean scoresMembers;
+  private @Nullable Lookahead lookahead;
   private @Nullable String memberKeyword;
   private @Nullable ToLongFunction<Call> moreShards;
   private @Nullable ToLongFunction<Call> demand;
@@ -98,9 +102,9 @@ public final class Command {
     return this;
   }
 
-  /** The request ends in pairs of a score and a member of the last key. */
-  public Command scoredMembers() {
-    this.scoresMembers = true;
+  /** For a command that needs more of a value than {@link #members} can say. */
+  public Command looksAhead(Lookahead needs) {
+    this.lookahead = needs;
     return this;
   }
 
@@ -231,10 +235,8 @@ public final class Command {
       for (; at < args.count(); at += memberStep) {
         prefetcher.addMember(args.get(at));
       }
-    } else if (scoresMembers) {
-      for (int at = args.count() - 1; at > 2; at -= 2) {
-        prefetcher.addMember(args.get(at), Doubles.parse(args.get(at - 1)));
-      }
+    } else if (lookahead != null) {
+      lookahead.note(args, prefetcher);
     }
   }
 

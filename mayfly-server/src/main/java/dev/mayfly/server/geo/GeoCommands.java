@@ -6,6 +6,7 @@ import static dev.mayfly.server.core.Flag.READONLY;
 import static dev.mayfly.server.core.Flag.WRITE;
 
 import dev.mayfly.engine.Key;
+import dev.mayfly.engine.Prefetcher;
 import dev.mayfly.engine.geo.Earth;
 import dev.mayfly.engine.geo.GeoHash;
 import dev.mayfly.engine.geo.GeoSearch;
@@ -19,6 +20,8 @@ import dev.mayfly.server.core.Event;
 import dev.mayfly.server.core.Group;
 import dev.mayfly.server.core.KeySpec;
 import dev.mayfly.server.geo.GeoQuery.Form;
+import dev.mayfly.server.resp.Args;
+import dev.mayfly.server.resp.Doubles;
 import dev.mayfly.server.resp.Reply;
 import dev.mayfly.server.zset.Addition;
 import dev.mayfly.server.zset.Result;
@@ -49,7 +52,7 @@ public final class GeoCommands {
             GeoCommands::add)
         .flags(WRITE, DENYOOM)
         .key("RW update")
-        .members(4, 3);
+        .looksAhead(GeoCommands::notePlaces);
     commands
         .add(
             "geopos",
@@ -143,6 +146,14 @@ public final class GeoCommands {
       scores[i] = (double) GeoHash.score(longitude, latitude);
     }
     addition.run(call, scores, 3);
+  }
+
+  private static void notePlaces(Args args, Prefetcher prefetcher) {
+    for (int at = args.count() - 1; at > 3; at -= 3) {
+      double longitude = Doubles.parseSaturating(args.get(at - 2));
+      double latitude = Doubles.parseSaturating(args.get(at - 1));
+      prefetcher.addPlaces(args.get(at), (double) GeoHash.score(longitude, latitude));
+    }
   }
 
   private static void positions(Call call) {

@@ -1,8 +1,10 @@
 package dev.mayfly.server.resp;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.mayfly.engine.bytes.Decimal;
 import dev.mayfly.engine.bytes.Slice;
-import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 
@@ -18,12 +20,18 @@ public final class Doubles {
   private static final double MAX_WHOLE = 0x1p62;
 
   /** Room for any double's text. */
-  static final int MAX_LENGTH = 40;
+  public static final int MAX_LENGTH = 48;
 
   /** Text this short can neither overflow nor underflow. */
   private static final int MAX_LENGTH_IN_RANGE = 4;
 
   private static final long MAX_EXACT = 1L << 53;
+  private static final long MAX_MANTISSA = 1L << 62;
+  private static final int NO_EXPONENT = -1000;
+
+  /** Far more than the relative error of a quotient's remainder, which takes two roundings. */
+  private static final double REST_ERROR = 0x1p-40;
+
   private static final double[] POWERS_OF_TEN =
       DoubleStream.iterate(1, power -> power <= 1e22, power -> power * 10).toArray();
 
@@ -32,6 +40,8 @@ public final class Doubles {
 
   /** With more, Valkey may write an exponent. */
   private static final int MAX_PLAIN_DECIMALS = 6;
+
+  private static final int MAX_PLAIN_ZEROS = 7;
 
   private Doubles() {}
 
@@ -55,22 +65,23 @@ public final class Doubles {
     long mantissa = 0;
     for (at = first; at < end; at++) {
       int digit = array[at] - '0';
-      if (digit >= 0 && digit <= 9) {
-        mantissa = Math.min(mantissa * 10 + digit, MAX_EXACT);
+      if (digit >= 0 && digit <= 9 && mantissa < MAX_MANTISSA / 10) {
+        mantissa = mantissa * 10 + digit;
       } else if (array[at] == '.' && point < 0) {
         point = at;
       } else {
-        return parseUnusual(text);
+        break;
       }
     }
-    int decimals = point < 0 ? 0 : end - point - 1;
-    if (end - first == (point < 0 ? 0 : 1)) {
-      return Double.NaN;
-    } else if (mantissa == MAX_EXACT || decimals >= POWERS_OF_TEN.length) {
-      return Double.parseDouble(text.toString());
+    if (at - first == (point < 0 ? 0 : 1)) {
+      return parseWord(text);
     }
-    // Both numbers are exact, so the quotient is rounded correctly.
-    double size = decimals == 0 ? (double) mantissa : (double) mantissa / POWERS_OF_TEN[decimals];
+    int exponent = (point < 0 ? 0 : point + 1 - at) + (at < end ? exponentAt(array, at, end) : 0);
+    double size = exponent == 0 ? (double) mantissa : scale(mantissa, exponent);
+    if (Double.isNaN(size)) {
+      String string = text.toString();
+      return DECIMAL.matcher(string).matches() ? Double.parseDouble(string) : Double.NaN;
+    }
     return negative ? -size : size;
   }
 
@@ -83,7 +94,7 @@ public final class Doubles {
   }
 
   /** Puts {@link #format} at the start of {@code target}, and returns its length. */
-  static int write(double number, byte[] target) {
+  public static int write(double number, byte[] target) {
     if (isWhole(number)) {
       return Decimal.write((long) number, target, 0);
     }
@@ -96,11 +107,7 @@ public final class Doubles {
         return writeFixed(scaled / scale, scaled % scale, scale, target, number < 0 ? 1 : 0);
       }
     }
-    String text = format(number);
-    for (int i = 0; i < text.length(); i++) {
-      target[i] = (byte) text.charAt(i);
-    }
-    return text.length();
+    return writeShortest(number, target);
   }
 
   /** Writes {@code whole + decimals / scale} with all its decimals, and returns where it ends. */
@@ -114,25 +121,8 @@ public final class Doubles {
 
   /** The shortest text that reads back as the same number. */
   public static String format(double number) {
-    if (isWhole(number)) {
-      return Long.toString((long) number);
-    }
-    if (number == 0 || !Double.isFinite(number)) {
-      return number == 0 ? "-0" : Double.isNaN(number) ? "nan" : number > 0 ? "inf" : "-inf";
-    }
-    if (Math.abs(number) >= 1e-3 && Math.abs(number) < 1e4) {
-      return Double.toString(number);
-    }
-    BigDecimal shortest = BigDecimal.valueOf(number).stripTrailingZeros();
-    int digits = shortest.precision();
-    int scale = shortest.scale();
-    int exponent = digits - scale - 1;
-    if (scale <= 0 ? exponent < digits + 7 : scale < 7 || Math.abs(exponent) < 4) {
-      return shortest.toPlainString();
-    }
-    return shortest.scaleByPowerOfTen(-exponent).toPlainString()
-        + (exponent < 0 ? "e" : "e+")
-        + exponent;
+    byte[] text = new byte[MAX_LENGTH];
+    return new String(text, 0, write(number, text), ISO_8859_1);
   }
 
   /** Whether the number is written as the long that it equals. */
@@ -140,16 +130,100 @@ public final class Doubles {
     return Math.abs(number) <= MAX_WHOLE && Double.compare((double) (long) number, number) == 0;
   }
 
-  private static double parseUnusual(Slice text) {
+  private static double parseWord(Slice text) {
     if (text.is("-INF") || text.is("-INFINITY")) {
       return Double.NEGATIVE_INFINITY;
-    } else if (text.is("+INF") || text.is("INF") || text.is("+INFINITY") || text.is("INFINITY")) {
-      return Double.POSITIVE_INFINITY;
-    } else if (text.byteAt(0) > '9') { // an option such as NX, which is not worth a string
+    }
+    boolean infinite =
+        text.is("+INF") || text.is("INF") || text.is("+INFINITY") || text.is("INFINITY");
+    return infinite ? Double.POSITIVE_INFINITY : Double.NaN;
+  }
+
+  /** The exponent that the rest of a text is, if a short one; otherwise one far out of range. */
+  private static int exponentAt(byte[] array, int letter, int end) {
+    int at = letter + 1;
+    boolean negative = at < end && array[at] == '-';
+    at += negative || (at < end && array[at] == '+') ? 1 : 0;
+    if ((array[letter] != 'e' && array[letter] != 'E') || at == end || end - at > 2) {
+      return NO_EXPONENT;
+    }
+    int exponent = 0;
+    for (; at < end; at++) {
+      if (array[at] < '0' || array[at] > '9') {
+        return NO_EXPONENT;
+      }
+      exponent = exponent * 10 + array[at] - '0';
+    }
+    return negative ? -exponent : exponent;
+  }
+
+  /** The double nearest to mantissa x 10^exponent, or NaN where doubles alone cannot tell. */
+  private static double scale(long mantissa, int exponent) {
+    if (Math.abs(exponent) >= POWERS_OF_TEN.length) {
       return Double.NaN;
     }
-    String string = text.toString();
-    return DECIMAL.matcher(string).matches() ? Double.parseDouble(string) : Double.NaN;
+    double power = POWERS_OF_TEN[Math.abs(exponent)];
+    double rounded = (double) mantissa;
+    if (mantissa <= MAX_EXACT) { // one operation on exact numbers is rounded correctly
+      return exponent < 0 ? rounded / power : rounded * power;
+    } else if (exponent > 0) {
+      return Double.NaN;
+    }
+    double quotient = rounded / power;
+    double rest =
+        (Math.fma(-quotient, power, rounded) + (double) (mantissa - (long) rounded)) / power;
+    double nearest = quotient + rest * (1 + REST_ERROR);
+    return nearest == quotient + rest * (1 - REST_ERROR) ? nearest : Double.NaN;
+  }
+
+  /** Takes the digits from the JDK's text, and lays them out as Valkey does. */
+  private static int writeShortest(double number, byte[] target) {
+    if (number == 0 || !Double.isFinite(number)) {
+      Slice word =
+          Slice.of(number == 0 ? "-0" : Double.isNaN(number) ? "nan" : number > 0 ? "inf" : "-inf");
+      word.read(0, target, 0, word.length());
+      return word.length();
+    }
+    String text = Double.toString(Math.abs(number));
+    int letter = text.indexOf('E');
+    int end = letter < 0 ? text.length() : letter;
+    int point = text.indexOf('.');
+    long units = 0;
+    for (int i = 0; i < end; i++) {
+      units = i == point ? units : units * 10 + text.charAt(i) - '0';
+    }
+    int decimals =
+        end - point - 1 - (letter < 0 ? 0 : Integer.parseInt(text, letter + 1, text.length(), 10));
+    for (; units % 10 == 0; units /= 10) {
+      decimals--;
+    }
+    target[0] = '-';
+    return layOut(units, decimals, target, number < 0 ? 1 : 0);
+  }
+
+  /** Writes units x 10^-decimals, and returns where it ends. */
+  private static int layOut(long units, int decimals, byte[] target, int start) {
+    int end = Decimal.write(units, target, start);
+    int exponent = end - start - decimals - 1;
+    if (decimals <= 0 && -decimals <= MAX_PLAIN_ZEROS) {
+      Arrays.fill(target, end, end - decimals, (byte) '0');
+      return end - decimals;
+    } else if (decimals > 0 && (decimals <= MAX_PLAIN_DECIMALS || Math.abs(exponent) < 4)) {
+      int zeros = Math.max(0, -exponent);
+      System.arraycopy(target, start, target, start + zeros, end - start);
+      Arrays.fill(target, start, start + zeros, (byte) '0');
+      return insertPoint(target, end + zeros - decimals, end + zeros);
+    }
+    end = end - start > 1 ? insertPoint(target, start + 1, end) : end;
+    target[end++] = 'e';
+    target[end++] = (byte) (exponent < 0 ? '-' : '+');
+    return Decimal.write(Math.abs(exponent), target, end);
+  }
+
+  private static int insertPoint(byte[] target, int point, int end) {
+    System.arraycopy(target, point, target, point + 1, end - point);
+    target[point] = '.';
+    return end + 1;
   }
 
   static double parseHexadecimal(String text) {

@@ -42,7 +42,7 @@ final class AlgebraCommands {
             -3,
             syntax + " [WITHSCORES]",
             "Lists " + what + ".",
-            call -> list(call, operation))
+            call -> new Combination(call, operation, Use.LIST).list(call))
         .flags(READONLY)
         .keys(KeySpec.counted(1, 1, "RO access"));
     Event event = new Event('z', name + "store");
@@ -57,15 +57,6 @@ final class AlgebraCommands {
         .keys(KeySpec.at(1, "OW update"), KeySpec.counted(2, 1, "RO access"));
   }
 
-  private static void list(Call call, Operation operation) {
-    Combination combination = new Combination(call, operation, Use.LIST);
-    try (Result result = Result.beside(call, 2)) {
-      combination.fill(result.set());
-      Listing.of(call.reply(), combination.withScores())
-          .range(call.reply(), result.set(), 0, result.set().size(), false);
-    }
-  }
-
   private static void store(Call call, Operation operation, Event event) {
     Combination combination = new Combination(call, operation, Use.STORE);
     call.reserve(combination.maxBytes());
@@ -76,6 +67,7 @@ final class AlgebraCommands {
   }
 
   private static void count(Call call) {
-    call.reply().integer(new Combination(call, Operation.INTER, Use.COUNT).filterFirst(null));
+    call.reply()
+        .integer(new Combination(call, Operation.INTER, Use.COUNT).filterFirst((_, _) -> {}));
   }
 }

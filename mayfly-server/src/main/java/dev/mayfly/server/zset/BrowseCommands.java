@@ -12,8 +12,7 @@ import dev.mayfly.server.core.CommandTable.Declarer;
 import dev.mayfly.server.keys.ScanOptions;
 import dev.mayfly.server.resp.Doubles;
 import dev.mayfly.server.resp.Reply;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The commands that read members in no promised order: by cursor, or at random. */
@@ -47,6 +46,7 @@ final class BrowseCommands {
   private static final class Scan {
     private final Call call;
     private final Slice name = new Slice();
+    private final byte[] digits = new byte[Doubles.MAX_LENGTH];
     private boolean withScores = true;
     private long visited;
 
@@ -71,7 +71,7 @@ final class BrowseCommands {
       if (options.matches(name.load(member))) {
         options.add(name);
         if (withScores) {
-          options.add(Slice.of(Doubles.format(score)));
+          options.add(name.set(digits, 0, Doubles.write(score, digits)));
         }
       }
     }
@@ -129,13 +129,22 @@ final class BrowseCommands {
   }
 
   private static void drawDistinct(Reply reply, SortedSet set, Listing listing, int count) {
-    Set<Integer> drawn = HashSet.newHashSet(count);
-    while (drawn.size() < count) {
-      int rank = ThreadLocalRandom.current().nextInt(set.size());
-      if (drawn.add(rank)) {
-        set.seek(rank);
-        listing.entry(reply, set);
+    int[] ranks = new int[count];
+    for (int distinct = 0; distinct < count; ) {
+      for (int i = distinct; i < count; i++) {
+        ranks[i] = ThreadLocalRandom.current().nextInt(set.size());
       }
+      Arrays.sort(ranks);
+      distinct = 1;
+      for (int i = 1; i < count; i++) {
+        if (ranks[i] != ranks[distinct - 1]) {
+          ranks[distinct++] = ranks[i];
+        }
+      }
+    }
+    for (int rank : ranks) {
+      set.seek(rank);
+      listing.entry(reply, set);
     }
   }
 

@@ -8,9 +8,11 @@ import dev.mayfly.engine.zset.SortedSet;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.Local;
+import dev.mayfly.server.resp.Reply;
+import dev.mayfly.server.resp.Reply.Shape;
 import java.util.Arrays;
 import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
+import java.util.function.ObjDoubleConsumer;
 
 /** The union, intersection or difference that one command asks for. */
 final class Combination {
@@ -67,6 +69,9 @@ final class Combination {
   private boolean withScores;
   private long limit;
 
+  /** The index of the source that {@link #probed} is open on. */
+  private int probedSource = -1;
+
   Combination(Call call, Operation operation, Use use) {
     this.operation = operation;
     this.walked = call.local(WALKED);
@@ -90,10 +95,6 @@ final class Combination {
     }
   }
 
-  boolean withScores() {
-    return withScores;
-  }
-
   /** The most memory that the result is likely to take. */
   long maxBytes() {
     long bytes = 0;
@@ -107,7 +108,26 @@ final class Combination {
     return bytes;
   }
 
+  /** Writes the result as a reply. */
+  void list(Call call) {
+    Reply reply = call.reply();
+    Listing listing = Listing.of(reply, withScores);
+    if (operation == Operation.DIFF
+        && walked.open(sources[0].key).isSorted()
+        && !subtractingIsCheaper()) {
+      long mark = reply.open();
+      int count = filterFirst((member, score) -> listing.entry(reply, member, score));
+      reply.close(mark, Shape.ARRAY, listing.elements(count));
+      return;
+    }
+    try (Result result = Result.beside(call, 2)) {
+      fill(result.set());
+      listing.range(reply, result.set(), 0, result.set().size(), false);
+    }
+  }
+
   void fill(SortedSet result) {
+    result.expectCount(leastSize());
     if (operation == Operation.UNION) {
       for (Source source : sources) {
         merge(source, result);
@@ -120,19 +140,18 @@ final class Combination {
         }
       }
     } else {
-      filterFirst(result);
+      filterFirst(result::insert);
     }
   }
 
-  /** Counts the members of the first source that the others let pass, and adds them to a result. */
-  int filterFirst(@Nullable SortedSet result) {
+  /** Counts the members of the first source that the others let pass, and hands them on. */
+  int filterFirst(ObjDoubleConsumer<Slice> passed) {
     int count = 0;
     for (walked.open(sources[0].key).rewind(); (limit == 0 || count < limit) && walked.next(); ) {
       Slice member = walked.member();
       double score = orZero(walked.score() * sources[0].weight);
       int next = 1;
-      while (next < sources.length
-          && probed.open(sources[next].key).find(member) == (operation == Operation.INTER)) {
+      while (next < sources.length && probe(next).find(member) == (operation == Operation.INTER)) {
         if (operation == Operation.INTER) {
           score = aggregate.of(score, probed.score() * sources[next].weight);
         }
@@ -140,21 +159,39 @@ final class Combination {
       }
       if (next == sources.length) {
         count++;
-        if (result != null) {
-          result.insert(member, score);
-        }
+        passed.accept(member, score);
       }
     }
     return count;
   }
 
-  /** Probing costs the first size times the count of sources, which many small ones make large. */
-  private boolean subtractingIsCheaper() {
+  private Operand probe(int source) {
+    if (source != probedSource) {
+      probedSource = source;
+      probed.open(sources[source].key);
+    }
+    return probed;
+  }
+
+  private int leastSize() {
+    return switch (operation) {
+      case UNION -> sources[sources.length - 1].size;
+      case INTER -> 0;
+      case DIFF -> (int) Math.max(0, 2L * sources[0].size - totalSize());
+    };
+  }
+
+  private long totalSize() {
     long members = 0;
     for (Source source : sources) {
       members += source.size;
     }
-    return 4 * members < (long) sources[0].size * sources.length;
+    return members;
+  }
+
+  /** Probing costs the first size times the count of sources, which many small ones make large. */
+  private boolean subtractingIsCheaper() {
+    return 4 * totalSize() < (long) sources[0].size * sources.length;
   }
 
   private void merge(Source source, SortedSet result) {

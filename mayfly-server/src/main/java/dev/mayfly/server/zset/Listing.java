@@ -1,5 +1,6 @@
 package dev.mayfly.server.zset;
 
+import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.zset.SortedSet;
 import dev.mayfly.server.resp.Reply;
 
@@ -15,18 +16,27 @@ enum Listing {
     return !withScores ? MEMBERS : reply.isResp3() ? PAIRS : FLAT;
   }
 
+  /** The length of the array that holds so many entries. */
+  long elements(long entries) {
+    return this == FLAT ? 2 * entries : entries;
+  }
+
   void start(Reply reply, long entries) {
-    reply.array(this == FLAT ? 2 * entries : entries);
+    reply.array(elements(entries));
   }
 
   /** Writes the entry at the set's cursor. */
   void entry(Reply reply, SortedSet set) {
+    entry(reply, set.member(), this == MEMBERS ? 0 : set.score());
+  }
+
+  void entry(Reply reply, Bytes member, double score) {
     if (this == PAIRS) {
       reply.array(2);
     }
-    reply.bulk(set.member());
+    reply.bulk(member);
     if (this != MEMBERS) {
-      reply.decimal(set.score());
+      reply.decimal(score);
     }
   }
 

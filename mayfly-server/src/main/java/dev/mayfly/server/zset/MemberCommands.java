@@ -30,7 +30,7 @@ final class MemberCommands {
             call -> add(call, false))
         .flags(WRITE, DENYOOM, FAST)
         .key("RW update")
-        .scoredMembers();
+        .looksAhead(Lookaheads::scoredMembers);
     commands
         .add(
             "zincrby",
@@ -40,12 +40,12 @@ final class MemberCommands {
             call -> add(call, true))
         .flags(WRITE, DENYOOM, FAST)
         .key("RW access update")
-        .members(3, 1);
+        .looksAhead(Lookaheads::incrementedMember);
     commands
         .add("zrem", -3, "key member [member ...]", "Removes members.", MemberCommands::remove)
         .flags(WRITE, FAST)
         .key("RW delete")
-        .members(2, 1);
+        .looksAhead(Lookaheads::removedMembers);
     commands
         .add(
             "zcard",

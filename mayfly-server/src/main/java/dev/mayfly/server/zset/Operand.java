@@ -29,6 +29,10 @@ final class Operand {
     return this;
   }
 
+  boolean isSorted() {
+    return !isPlain;
+  }
+
   int size() {
     return isPlain ? plain.size() : sorted.size();
   }

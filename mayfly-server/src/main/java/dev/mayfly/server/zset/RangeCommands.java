@@ -10,6 +10,7 @@ import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.record.Kind;
 import dev.mayfly.engine.zset.SortedSet;
 import dev.mayfly.server.core.Call;
+import dev.mayfly.server.core.Command;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.CommandTable.Declarer;
 import dev.mayfly.server.core.Event;
@@ -34,7 +35,8 @@ final class RangeCommands {
             "Lists a range by rank, score or member.",
             call -> query(call, 1, null, false))
         .flags(READONLY)
-        .key("RO access");
+        .key("RO access")
+        .looksAhead(Lookaheads::boundsIfByScore);
     commands
         .add(
             "zrangestore",
@@ -59,17 +61,21 @@ final class RangeCommands {
   private static void declareQuery(
       Declarer commands, String name, String syntax, By by, boolean reversed) {
     String summary = "Lists " + describe(by) + (reversed ? ", from the top." : ".");
-    commands
-        .add(name, -4, "key " + syntax, summary, call -> query(call, 1, by, reversed))
-        .flags(READONLY)
-        .key("RO access");
+    declareRead(
+        commands.add(name, -4, "key " + syntax, summary, call -> query(call, 1, by, reversed)), by);
   }
 
   private static void declareCount(Declarer commands, String name, By by) {
-    commands
-        .add(name, 4, "key min max", "Counts " + describe(by) + ".", call -> count(call, by))
-        .flags(READONLY, FAST)
-        .key("RO access");
+    String summary = "Counts " + describe(by) + ".";
+    declareRead(
+        commands.add(name, 4, "key min max", summary, call -> count(call, by)).flags(FAST), by);
+  }
+
+  private static void declareRead(Command command, By by) {
+    command.flags(READONLY).key("RO access");
+    if (by == By.SCORE) {
+      command.looksAhead(Lookaheads::scoreBounds);
+    }
   }
 
   private static void declareRemoval(Declarer commands, String name, String syntax, By by) {
@@ -133,6 +139,7 @@ final class RangeCommands {
 
   private static void store(Call call, SortedSet set, Range range) {
     try (Result result = Result.beside(call, 1)) {
+      result.set().expectCount(range.count());
       if (range.count() > 0) {
         set.seek(range.from());
       }
