@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,7 +54,7 @@ public final class AppendOnlyLog {
   private final LogWriter writer = new LogWriter();
   private final Syncer syncer;
   private volatile State state = State.OFF;
-  private volatile @Nullable Rewrite rewrite;
+  private final AtomicReference<@Nullable Rewrite> rewrite = new AtomicReference<>();
   private volatile boolean requested;
   private volatile boolean started;
   private volatile long retryAfterMillis;
@@ -111,7 +112,7 @@ public final class AppendOnlyLog {
       } else {
         dump.load();
       }
-      if (!snapshots.takeAndWait(new Rewrite())) {
+      if (!rewriteAndWait()) {
         throw new IOException("Cannot create the log in " + LogFiles.directory(config));
       }
     } else {
@@ -143,7 +144,7 @@ public final class AppendOnlyLog {
 
   /** Stops logging and leaves the files. If the setting is still on, a new log is begun soon. */
   public synchronized void stop() {
-    Rewrite running = rewrite;
+    Rewrite running = rewrite.get();
     if (running != null && state != State.OFF) {
       running.abandoned = true;
       snapshots.cancel(running);
@@ -154,26 +155,49 @@ public final class AppendOnlyLog {
   }
 
   private void bgrewriteaof(Call call) {
-    if (rewrite != null) {
+    if (rewrite.get() != null) {
       throw CommandError.of("Background append only file rewriting already in progress");
     }
-    if (call.parent() != null || snapshots.isBusy()) {
+    if (call.parent() != null || snapshots.isBusy() || !startRewrite()) {
       requested = true;
       call.reply().status("Background append only file rewriting scheduled");
-    } else if (snapshots.start(call.dispatcher(), new Rewrite())) {
-      call.reply().status("Background append only file rewriting started");
     } else {
-      throw CommandError.of(
-          "Can't execute an AOF background rewriting. Please check the server logs for more"
-              + " information.");
+      call.reply().status("Background append only file rewriting started");
     }
   }
 
   private void tick(Dispatcher dispatcher) {
-    if (requested
-        || ((lacksBase() || hasOutgrownBase()) && core.clock().millis() >= retryAfterMillis)) {
-      snapshots.tryStart(dispatcher, new Rewrite());
+    Rewrite current = rewrite.get();
+    if (current != null) {
+      current.startIfPrepared(dispatcher);
+    } else if (!snapshots.isBusy()
+        && (requested
+            || ((lacksBase() || hasOutgrownBase()) && core.clock().millis() >= retryAfterMillis))) {
+      startRewrite();
     }
+  }
+
+  /** Says whether no other had been started. */
+  private boolean startRewrite() {
+    Rewrite fresh = new Rewrite();
+    if (!rewrite.compareAndSet(null, fresh)) {
+      return false;
+    }
+    requested = false;
+    syncer.execute(
+        () -> {
+          fresh.prepare();
+          core.timers().soon(fresh::startIfPrepared);
+        });
+    return true;
+  }
+
+  /** For a server whose loops do not run. */
+  private boolean rewriteAndWait() {
+    Rewrite fresh = new Rewrite();
+    rewrite.set(fresh);
+    fresh.prepare();
+    return fresh.prepared && snapshots.takeAndWait(fresh);
   }
 
   private boolean lacksBase() {
@@ -198,15 +222,20 @@ public final class AppendOnlyLog {
   }
 
   private synchronized LogFiles files() throws IOException {
-    if (files == null
-        || (state == State.OFF
-            && rewrite == null
-            && !files.directory().equals(LogFiles.directory(config)))) {
-      Draft.discard(files);
-      files = null;
+    if (files == null) {
       files = new LogFiles(config);
     }
     return files;
+  }
+
+  /** While nothing is logged, the next rewrite follows a change of {@code dir}. */
+  private synchronized void releaseMovedFiles() {
+    if (files != null
+        && state == State.OFF
+        && !files.directory().equals(LogFiles.directory(config))) {
+      Draft.discard(files);
+      files = null;
+    }
   }
 
   private void record(Path increment) throws IOException {
@@ -217,8 +246,9 @@ public final class AppendOnlyLog {
 
   private void describe(Call call, Map<String, Object> fields) {
     fields.put("aof_enabled", config.get(APPENDONLY) ? 1 : 0);
-    fields.put("aof_rewrite_in_progress", rewrite != null ? 1 : 0);
-    fields.put("aof_rewrite_scheduled", rewrite == null && (requested || lacksBase()) ? 1 : 0);
+    fields.put("aof_rewrite_in_progress", rewrite.get() != null ? 1 : 0);
+    fields.put(
+        "aof_rewrite_scheduled", rewrite.get() == null && (requested || lacksBase()) ? 1 : 0);
     fields.put("aof_last_bgrewrite_status", retryAfterMillis == 0 ? "ok" : "err");
     fields.put("aof_rewrites", rewrites);
     fields.put("aof_last_write_status", syncer.hasFailed() ? "err" : "ok");
@@ -231,40 +261,72 @@ public final class AppendOnlyLog {
 
   private void close() {
     snapshots.stop();
-    if (lacksBase() && !snapshots.isLoading()) {
-      snapshots.takeAndWait(new Rewrite());
+    syncer.close();
+    if (lacksBase() && !snapshots.isLoading() && !rewriteAndWait()) {
+      core.shutdown().obtrudeValue(false);
     }
     stop();
-    syncer.close();
     Draft.discard(files);
   }
 
+  /**
+   * All that waits for the disk is done before its instant or after it, and not under the locks.
+   */
   private final class Rewrite implements Snapshots.Target {
     private final List<Part> parts = new ArrayList<>();
+    private volatile boolean prepared;
     private @Nullable Draft base;
+    private boolean logs;
     private boolean abandoned;
 
-    @Override
-    public FileChannel begin(RecordWriter head) throws IOException {
-      synchronized (AppendOnlyLog.this) {
-        requested = false;
-        rewrites++;
-        head.property("aof-base", 1);
-        LogFiles directory = files();
-        rewrite = this;
-        parts.add(directory.nextBase());
-        base = new Draft(directory.path(parts.getFirst()));
-        if (config.get(APPENDONLY)) {
-          writer.sync(); // only the manifest's last file may ever be torn
-          parts.add(directory.createIncrement());
-          if (isOn()) {
-            directory.add(parts.getLast());
+    /** Adds an empty increment to the log, and leaves little of the one before it to be synced. */
+    void prepare() {
+      try {
+        synchronized (AppendOnlyLog.this) {
+          rewrites++;
+          releaseMovedFiles();
+          parts.add(files().nextBase());
+          logs = config.get(APPENDONLY);
+          if (logs) {
+            parts.add(files().createIncrement());
           }
-          record(directory.path(parts.getLast()));
+          if (logs && isOn()) {
+            files().add(parts.getLast());
+          }
+        }
+        writer.sync();
+        prepared = true;
+      } catch (IOException e) {
+        fail(e);
+      }
+    }
+
+    /** For the loop that runs the ticks and timers. */
+    void startIfPrepared(Dispatcher unlocked) {
+      if (prepared) {
+        snapshots.tryStart(unlocked, this);
+      }
+    }
+
+    @Override
+    public void begin(RecordWriter head) throws IOException {
+      synchronized (AppendOnlyLog.this) {
+        if (abandoned || logs != config.get(APPENDONLY)) {
+          throw new Snapshots.CancelledException();
+        }
+        prepared = false;
+        head.property("aof-base", 1);
+        if (logs) {
+          record(files().path(parts.getLast()));
           state = isOn() ? State.ON : State.AWAITING_BASE;
         }
-        return base.channel();
       }
+    }
+
+    @Override
+    public FileChannel open() throws IOException {
+      base = new Draft(files().path(parts.getFirst()));
+      return base.channel();
     }
 
     @Override
@@ -277,19 +339,20 @@ public final class AppendOnlyLog {
           state = state == State.OFF ? State.OFF : State.ON;
           retryAfterMillis = 0;
         }
-        rewrite = null;
+        rewrite.set(null);
       }
     }
 
     @Override
     public void fail(IOException cause) {
+      prepared = false;
       Draft.discard(base);
       synchronized (AppendOnlyLog.this) {
         if (!(cause instanceof Snapshots.CancelledException)) {
           LOG.error("The log was not rewritten: {}", cause.toString());
           retryAfterMillis = core.clock().millis() + RETRY_MILLIS;
         }
-        rewrite = null;
+        rewrite.set(null);
         if (state == State.AWAITING_BASE) {
           stop();
         }

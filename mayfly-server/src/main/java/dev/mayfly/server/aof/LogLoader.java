@@ -21,7 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Replays the files of a log. Any of them may begin with a snapshot, and only the last may be torn.
+ * Replays the files of a log. Any of them may begin with a snapshot, and only the last that has any
+ * bytes may be torn.
  */
 final class LogLoader {
   private static final Logger LOG = LoggerFactory.getLogger(LogLoader.class);
@@ -34,12 +35,15 @@ final class LogLoader {
 
   void load(List<Path> files) throws IOException {
     long start = System.nanoTime();
+    Path last =
+        files.stream()
+            .filter(file -> file.toFile().length() > 0)
+            .reduce(files.getFirst(), (_, later) -> later);
     for (Path file : files) {
       long soundBytes;
       try (FileChannel channel = FileChannel.open(file)) {
         soundBytes = replay(channel, loadSnapshot(channel));
-        boolean mayBeTorn =
-            file.equals(files.getLast()) && core.config().get(LogSettings.AOF_LOAD_TRUNCATED);
+        boolean mayBeTorn = file.equals(last) && core.config().get(LogSettings.AOF_LOAD_TRUNCATED);
         if (soundBytes < channel.size() && !mayBeTorn) {
           throw new DamagedDataException(soundBytes, "it ends inside a command or transaction");
         }
@@ -63,7 +67,7 @@ final class LogLoader {
       return 0;
     }
     channel.position(0);
-    RdbInput in = new RdbInput(stream);
+    RdbInput in = new RdbInput(stream, channel.size());
     new SnapshotLoader(core, true).load(in);
     return in.offset();
   }

@@ -38,10 +38,16 @@ final class Syncer {
     this.writer = writer;
   }
 
+  /** The writer has a new file. What the one before it still lacks is synced at once. */
   void start() {
     core.beforeReplies.add(barrier);
+    if (thread.isShutdown()) {
+      return;
+    }
     if (everySecond == null) {
       everySecond = thread.scheduleWithFixedDelay(this::syncInBackground, 1, 1, TimeUnit.SECONDS);
+    } else {
+      hurry();
     }
   }
 
@@ -51,10 +57,18 @@ final class Syncer {
       writer.sync();
     } catch (IOException e) {
       LOG.error("The end of the log was not written: {}", e.toString());
+      if (core.shutdown().isDone()) {
+        core.shutdown().obtrudeValue(false);
+      }
     }
     core.beforeReplies.set(barrier, false);
     writer.close();
     setFailure(null);
+  }
+
+  /** Runs work that waits for the disk on the thread that syncs. */
+  void execute(Runnable work) {
+    thread.execute(work);
   }
 
   void close() {

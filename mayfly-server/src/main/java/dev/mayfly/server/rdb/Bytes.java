@@ -12,6 +12,11 @@ public final class Bytes {
   private int offset;
   private int length;
 
+  /** What {@link #setDecimal} was given, while the view still shows it. */
+  long number;
+
+  boolean isNumber;
+
   public byte[] array() {
     return array;
   }
@@ -38,6 +43,7 @@ public final class Bytes {
     this.array = array;
     this.offset = offset;
     this.length = length;
+    this.isNumber = false;
   }
 
   /** Views the start of this object's own storage, whose content survives growth. */
@@ -60,5 +66,7 @@ public final class Bytes {
       own[--start] = '-';
     }
     view(own, start, LONGEST_DECIMAL - start);
+    this.number = number;
+    this.isNumber = true;
   }
 }

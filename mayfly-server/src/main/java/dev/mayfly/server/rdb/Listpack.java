@@ -69,7 +69,7 @@ final class Listpack extends Packed {
   long requireNumber() throws DamagedDataException {
     require(scratch);
     try {
-      return Long.parseLong(scratch.toString());
+      return scratch.isNumber ? scratch.number : Long.parseLong(scratch.toString());
     } catch (NumberFormatException e) {
       throw damage("has text in place of a number");
     }

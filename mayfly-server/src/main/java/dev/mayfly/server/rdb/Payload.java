@@ -1,6 +1,5 @@
 package dev.mayfly.server.rdb;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,24 +8,23 @@ import java.util.function.Consumer;
 /** What DUMP and FUNCTION DUMP return: {@code records | version (2) | CRC-64 (8)}. */
 public final class Payload {
   private static final int VERSION_BYTES = 2;
-  private static final int TRAILER_BYTES = VERSION_BYTES + Long.BYTES;
-  private static final int BUFFER_BYTES = 256;
+  static final int TRAILER_BYTES = VERSION_BYTES + Long.BYTES;
 
   private Payload() {}
 
   /** The payload of the one value that {@code value} writes. */
   public static byte[] of(boolean compressing, Consumer<RecordWriter> value) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    RdbOutput out = new RdbOutput(bytes::write, BUFFER_BYTES, compressing);
-    RecordWriter writer = new RecordWriter(out);
-    value.accept(writer);
-    out.writeRaw(new byte[TRAILER_BYTES]);
-    out.flush();
-    byte[] payload = bytes.toByteArray();
+    PayloadWriter writer = new PayloadWriter();
+    writer.begin(compressing);
+    value.accept(writer.records());
+    return writer.finish();
+  }
+
+  /** Fills in the trailer. */
+  static void seal(byte[] payload, int version) {
     int checked = payload.length - Long.BYTES;
-    LittleEndian.put(payload, checked - VERSION_BYTES, VERSION_BYTES, writer.version());
+    LittleEndian.put(payload, checked - VERSION_BYTES, VERSION_BYTES, version);
     LittleEndian.putLong(payload, checked, Crc64.update(0, payload, 0, checked));
-    return payload;
   }
 
   public static byte[] ofFunctions(List<byte[]> librarySources) {

@@ -5,10 +5,15 @@ public final class Rdb {
   /** Stands for the deadline of a key or field that has none. */
   public static final long NONE = -1;
 
-  /** The last version that Valkey and Redis share. It cannot hold field deadlines. */
-  public static final int SHARED_VERSION = 11;
+  /** What is written has the oldest version that can hold it. This one is that of Redis 6. */
+  public static final int PLAIN_VERSION = 9;
 
-  public static final int VALKEY_VERSION = 80;
+  static final int FUNCTIONS_VERSION = 10;
+
+  /** The last version that Valkey and Redis share. It holds streams, but no field deadlines. */
+  static final int SHARED_VERSION = 11;
+
+  static final int VALKEY_VERSION = 80;
   static final int LAST_REDIS_VERSION = 14;
   static final int FIRST_CHECKSUM_VERSION = 5;
   static final int HEADER_BYTES = 9;

@@ -4,10 +4,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 
 /**
- * Frames records as a snapshot file. The header is written last, when it is known whether any field
- * has a deadline, so that Redis can open every file in which none has.
+ * Frames records as a snapshot file. The header is written last, when it is known which version the
+ * records need, so that a server as old as possible can open the file.
  */
 public final class RdbFileWriter {
   private final FileChannel file;
@@ -27,7 +28,9 @@ public final class RdbFileWriter {
   /** {@code version} is the highest {@link RecordWriter#version} of the records. */
   public void finish(int version) throws IOException {
     append(new byte[] {(byte) Rdb.END}, 0, 1);
-    String text = version == Rdb.VALKEY_VERSION ? "VALKEY0" + version : "REDIS00" + version;
+    String text =
+        String.format(
+            Locale.ROOT, version == Rdb.VALKEY_VERSION ? "VALKEY%03d" : "REDIS%04d", version);
     byte[] header = text.getBytes(StandardCharsets.US_ASCII);
     write(ByteBuffer.wrap(header), 0);
     long ofHeader = Crc64.update(0, header, 0, header.length);

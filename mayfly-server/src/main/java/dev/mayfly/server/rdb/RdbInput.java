@@ -17,11 +17,15 @@ public final class RdbInput {
   /** Three bytes of LZF stand for 264 at most. */
   private static final int BEST_LZF_RATIO = 88;
 
+  /** About what a key or member takes in an index. */
+  private static final int BYTES_PER_CLAIM = 8;
+
   private static final ChunkDecoder LZF = new VanillaChunkDecoder();
 
   private final InputStream source;
   private final byte[] buffer;
   private final Bytes compressed = new Bytes();
+  private long unclaimedBytes;
   private int position;
   private int limit;
   private long bufferOffset;
@@ -29,7 +33,8 @@ public final class RdbInput {
   private long checksum;
 
   /** Reads ahead of what it has been asked for. */
-  public RdbInput(InputStream source) {
+  public RdbInput(InputStream source, long sizeBytes) {
+    this.unclaimedBytes = sizeBytes;
     this.source = source;
     this.buffer = new byte[BUFFER_BYTES];
   }
@@ -38,10 +43,22 @@ public final class RdbInput {
     this.source = InputStream.nullInputStream();
     this.buffer = whole;
     this.limit = length;
+    this.unclaimedBytes = length;
   }
 
   public long offset() {
     return bufferOffset + position;
+  }
+
+  /**
+   * How many of a declared number of keys or members to make room for in advance. All such room
+   * together stays near the size of the input, whatever a damaged count says.
+   */
+  public int believe(long count) {
+    int believed =
+        (int) Math.min(count, Math.min(unclaimedBytes / BYTES_PER_CLAIM, Integer.MAX_VALUE));
+    unclaimedBytes -= (long) believed * BYTES_PER_CLAIM;
+    return believed;
   }
 
   public DamagedDataException damage(String cause) {

@@ -1,10 +1,5 @@
 package dev.mayfly.server.rdb;
 
-import com.ning.compress.BufferRecycler;
-import com.ning.compress.lzf.ChunkEncoder;
-import com.ning.compress.lzf.LZFChunk;
-import com.ning.compress.lzf.util.ChunkEncoderFactory;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the format's numbers and strings through a buffer. For one thread at a time. */
@@ -14,21 +9,19 @@ public final class RdbOutput {
     void write(byte[] array, int offset, int length);
   }
 
-  private static final int SHORTEST_COMPRESSED = 21;
-  private static final int LEAST_SAVING = 4;
-  private static final int LZF_WINDOW = 8192;
-
   private final Sink sink;
   private final byte[] buffer;
-  private final boolean compressing;
-  private @Nullable ChunkEncoder lzf;
-  private byte[] compressed = {};
+  private @Nullable Compressor compressor;
   private int position;
 
-  public RdbOutput(Sink sink, int bufferBytes, boolean compressing) {
+  public RdbOutput(Sink sink, int bufferBytes) {
     this.sink = sink;
     this.buffer = new byte[bufferBytes];
-    this.compressing = compressing;
+  }
+
+  /** Applies to the strings that follow. With none they are written as they are. */
+  public void compressWith(@Nullable Compressor compressor) {
+    this.compressor = compressor;
   }
 
   public int buffered() {
@@ -39,6 +32,10 @@ public final class RdbOutput {
     int length = position;
     position = 0;
     sink.write(buffer, 0, length);
+  }
+
+  void discard() {
+    position = 0;
   }
 
   void writeByte(int value) {
@@ -73,15 +70,16 @@ public final class RdbOutput {
   }
 
   void writeString(byte[] array, int offset, int length) {
-    int size = compressing && length >= SHORTEST_COMPRESSED ? compress(array, offset, length) : -1;
-    if (size < 0) {
+    Compressor lzf = compressor;
+    int size = lzf == null ? -1 : lzf.compress(array, offset, length);
+    if (lzf == null || size < 0) {
       writeNumber(length);
       writeRaw(array, offset, length);
     } else {
       writeByte(Rdb.STRING_LZF);
       writeNumber(size);
       writeNumber(length);
-      writeRaw(compressed, 0, size);
+      writeRaw(lzf.output(), 0, size);
     }
   }
 
@@ -103,33 +101,5 @@ public final class RdbOutput {
     if (length > buffer.length - position) {
       flush();
     }
-  }
-
-  /**
-   * Returns the size in {@link #compressed}, or -1 where compression does not pay. The library
-   * makes chunks of up to 64 KB, each with a header; without those, they join into one LZF string.
-   */
-  private int compress(byte[] array, int offset, int length) {
-    if (lzf == null) {
-      lzf = ChunkEncoderFactory.safeNonAllocatingInstance(LZF_WINDOW, new BufferRecycler());
-    }
-    int chunks = Math.ceilDiv(length, LZFChunk.MAX_CHUNK_LEN);
-    int size = 0;
-    for (int done = 0; done < length; chunks--) {
-      int step = (length - done) / chunks;
-      int worstEnd = size + step + step / 16 + 32;
-      if (compressed.length < worstEnd) {
-        compressed = Arrays.copyOf(compressed, worstEnd + worstEnd / 2);
-      }
-      int end = lzf.appendEncodedIfCompresses(array, 1.0, offset + done, step, compressed, size);
-      if (end < 0) {
-        return -1;
-      }
-      int body = size + LZFChunk.HEADER_LEN_COMPRESSED;
-      System.arraycopy(compressed, body, compressed, size, end - body);
-      size += end - body;
-      done += step;
-    }
-    return size <= length - LEAST_SAVING ? size : -1;
   }
 }

@@ -73,7 +73,10 @@ public final class RdbReader {
       case Rdb.IDLE -> skipNumbers(1);
       case Rdb.FREQUENCY -> in.readByte();
       case Rdb.DATABASE -> visitor.database(in.readCount());
-      case Rdb.DATABASE_SIZES -> skipNumbers(2);
+      case Rdb.DATABASE_SIZES -> {
+        visitor.databaseSize(in.readCount());
+        skipNumbers(1);
+      }
       case Rdb.SLOT_SIZES -> skipNumbers(3);
       case Rdb.PROPERTY -> visitor.property(readText().toString(), readText().toString());
       case Rdb.FUNCTION -> visitor.function(readText().copy());

@@ -11,6 +11,9 @@ public interface RdbVisitor {
   /** The following keys are in this database. */
   void database(long index) throws IOException;
 
+  /** The current database claims to have so many keys. It may say so more than once. */
+  void databaseSize(long keys);
+
   /** Announces a key, whose value goes to the result. {@code key} is valid until its end. */
   ValueVisitor beginKey(Bytes key, long deadlineMillis) throws IOException;
 

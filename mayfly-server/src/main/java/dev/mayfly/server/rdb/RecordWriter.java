@@ -15,7 +15,7 @@ public final class RecordWriter {
   private int keyOffset;
   private int keyLength = -1;
   private boolean timedFields;
-  private int version = Rdb.SHARED_VERSION;
+  private int version = Rdb.PLAIN_VERSION;
 
   public RecordWriter(RdbOutput out) {
     this.out = out;
@@ -26,6 +26,12 @@ public final class RecordWriter {
     return version;
   }
 
+  /** Starts afresh, also after a record that was left unfinished. */
+  void restart() {
+    version = Rdb.PLAIN_VERSION;
+    out.discard();
+  }
+
   public void property(String name, Object value) {
     out.writeByte(Rdb.PROPERTY);
     out.writeString(name.getBytes(StandardCharsets.UTF_8));
@@ -33,6 +39,7 @@ public final class RecordWriter {
   }
 
   public void function(byte[] librarySource) {
+    version = Math.max(version, Rdb.FUNCTIONS_VERSION);
     out.writeByte(Rdb.FUNCTION);
     out.writeString(librarySource);
   }
@@ -87,6 +94,7 @@ public final class RecordWriter {
   }
 
   public StreamWriter beginStream() {
+    version = Math.max(version, Rdb.SHARED_VERSION);
     begin(Rdb.STREAM_3);
     return new StreamWriter(out);
   }

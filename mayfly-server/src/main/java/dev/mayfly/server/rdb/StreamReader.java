@@ -94,6 +94,7 @@ final class StreamReader {
     // Redis's XNACK leaves entries pending for nobody. Here they go to a consumer with no name.
     List<Delivery> released = type >= Rdb.REDIS_STREAM_5 ? claim(unowned) : List.of();
     if (!released.isEmpty()) {
+      visitor.adapted("entries released by XNACK now belong to a consumer with an empty name");
       Consumer nobody =
           consumers.computeIfAbsent(NOBODY, _ -> new Consumer(NOBODY, 0, -1, new ArrayList<>()));
       nobody.pending().addAll(released);
@@ -121,6 +122,7 @@ final class StreamReader {
     in.readNumber(); // How long they are kept.
     in.readNumber(); // How many are kept.
     for (long producers = in.readCount(); producers > 0; producers--) {
+      visitor.adapted("the records of XADD IDMP were dropped, but all entries were kept");
       in.viewString(bytes);
       for (long records = in.readCount(); records > 0; records--) {
         in.viewString(bytes);

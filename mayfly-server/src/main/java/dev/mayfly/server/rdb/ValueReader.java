@@ -79,7 +79,9 @@ final class ValueReader {
           Rdb.SORTED_SET_TEXT_SCORES,
           Rdb.HASH,
           Rdb.VALKEY_HASH_WITH_DEADLINES -> {
-        for (long left = in.readCount(); left > 0; left--) {
+        long parts = in.readCount();
+        visitor.expect(in.believe(parts));
+        for (long left = parts; left > 0; left--) {
           readPart(type, visitor);
         }
       }
@@ -90,14 +92,14 @@ final class ValueReader {
 
   private void readPart(int type, ValueVisitor visitor) throws IOException {
     switch (type) {
-      case Rdb.LIST -> visitor.listElement(string(first));
+      case Rdb.LIST -> visitor.listElement(lastString(first));
       case Rdb.LIST_OF_ZIPLISTS -> unpackList(open(new Ziplist(in)), visitor);
       case Rdb.LIST_OF_LISTPACKS -> readListNode(visitor);
-      case Rdb.SET -> requireNew(visitor.setMember(string(first)));
+      case Rdb.SET -> visitor.setMember(lastString(first));
       case Rdb.SORTED_SET ->
           addSorted(string(first), Double.longBitsToDouble(in.readLong()), visitor);
       case Rdb.SORTED_SET_TEXT_SCORES -> addSorted(string(first), readTextScore(), visitor);
-      case Rdb.HASH -> addField(string(first), string(second), Rdb.NONE, visitor);
+      case Rdb.HASH -> addField(string(first), lastString(second), Rdb.NONE, visitor);
       default -> addField(string(first), string(second), in.readLong(), visitor);
     }
   }
@@ -131,7 +133,7 @@ final class ValueReader {
 
   private void unpackSet(Packed members, ValueVisitor visitor) throws IOException {
     while (members.next(first)) {
-      requireNew(visitor.setMember(first));
+      visitor.setMember(first);
     }
   }
 
@@ -154,7 +156,7 @@ final class ValueReader {
     if (Double.isNaN(score)) {
       throw in.damage("a score is not a number");
     }
-    requireNew(visitor.sortedSetMember(member, score));
+    visitor.sortedSetMember(member, score);
   }
 
   private void addField(Bytes field, Bytes value, long deadlineMillis, ValueVisitor visitor)
@@ -162,7 +164,7 @@ final class ValueReader {
     if (deadlineMillis < Rdb.NONE) {
       throw in.damage("a field has a negative deadline");
     }
-    requireNew(visitor.hashField(field, value, deadlineMillis));
+    visitor.hashField(field, value, deadlineMillis);
   }
 
   private double readTextScore() throws IOException {
@@ -180,7 +182,9 @@ final class ValueReader {
 
   private static double parseScore(Bytes text) {
     try {
-      return Double.parseDouble(text.toString().replace("inf", "Infinity"));
+      return text.isNumber
+          ? (double) text.number
+          : Double.parseDouble(text.toString().replace("inf", "Infinity"));
     } catch (NumberFormatException e) {
       return Double.NaN;
     }
@@ -191,16 +195,16 @@ final class ValueReader {
     return into;
   }
 
+  /** A string that is passed on before anything else is read, and so needs no copy. */
+  private Bytes lastString(Bytes into) throws IOException {
+    in.viewString(into);
+    return into;
+  }
+
   private Packed open(Packed cursor) throws IOException {
     in.viewString(packed);
     cursor.open(packed);
     return cursor;
-  }
-
-  private void requireNew(boolean added) throws DamagedDataException {
-    if (!added) {
-      throw in.damage("a collection holds the same member twice");
-    }
   }
 
   private DamagedDataException unknownType(int type) {

@@ -68,7 +68,9 @@ final class Follower {
       clear(snapshots);
       try {
         SnapshotLoader loader = new SnapshotLoader(core, true);
-        loader.load(new RdbInput(keepingAlive(Channels.newInputStream(file.position(0)), primary)));
+        loader.load(
+            new RdbInput(
+                keepingAlive(Channels.newInputStream(file.position(0)), primary), file.size()));
         database = Math.max(0, Integer.parseInt(loader.property("repl-stream-db", "0")));
         backlog.restart(answer.id(), answer.offset());
         hasHistory = true;

@@ -34,8 +34,7 @@ final class FullSync implements Snapshots.Target {
   }
 
   @Override
-  public FileChannel begin(RecordWriter head) throws IOException {
-    file = Draft.scratch(directory);
+  public void begin(RecordWriter head) {
     String id = backlog.history().id();
     long offset = backlog.end();
     backlog.forgetDatabase();
@@ -49,6 +48,11 @@ final class FullSync implements Snapshots.Target {
         replica.say("+FULLRESYNC " + id + " " + offset + "\r\n");
       }
     }
+  }
+
+  @Override
+  public FileChannel open() throws IOException {
+    file = Draft.scratch(directory);
     return file;
   }
 

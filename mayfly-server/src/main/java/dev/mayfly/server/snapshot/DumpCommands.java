@@ -18,14 +18,13 @@ import dev.mayfly.server.core.Group;
 import dev.mayfly.server.core.KeySpec;
 import dev.mayfly.server.core.Local;
 import dev.mayfly.server.keys.Deadlines;
-import dev.mayfly.server.rdb.Payload;
-import java.io.IOException;
+import dev.mayfly.server.rdb.PayloadWriter;
 
 /** The commands that carry one key's value to another server. */
 public final class DumpCommands {
   private static final Event RESTORED = new Event('g', "restore");
-  private static final Local<ValueBuilder> BUILDER =
-      new Local<>(dispatcher -> new ValueBuilder(dispatcher.accessor()));
+  private static final Local<Restorer> RESTORER = new Local<>(Restorer::new);
+  private static final Local<Dumper> DUMPER = new Local<>(_ -> new Dumper());
   private static final long ABSENT = -1;
   private static final int MAX_FREQUENCY = 255;
 
@@ -34,6 +33,11 @@ public final class DumpCommands {
     boolean absolute;
     long idleSeconds = ABSENT;
     long frequency = ABSENT;
+  }
+
+  private static final class Dumper {
+    final PayloadWriter writer = new PayloadWriter();
+    final ValueEncoder values = new ValueEncoder(writer.records());
   }
 
   private DumpCommands() {}
@@ -69,8 +73,10 @@ public final class DumpCommands {
   }
 
   static byte[] payload(Call call, Key key) {
-    boolean compressing = call.core().config().get(SnapshotSettings.RDBCOMPRESSION);
-    return Payload.of(compressing, records -> new ValueEncoder(records).write(key));
+    Dumper dumper = call.local(DUMPER);
+    dumper.writer.begin(call.core().config().get(SnapshotSettings.RDBCOMPRESSION));
+    dumper.values.write(key);
+    return dumper.writer.finish();
   }
 
   private static void dump(Call call) {
@@ -97,7 +103,7 @@ public final class DumpCommands {
     if (ttl > 0 && deadlineMillis < 0) {
       throw CommandError.of("invalid expire time in 'restore' command");
     }
-    Key built = build(call, key, deadlineMillis);
+    Key built = call.local(RESTORER).restore(call, key, call.arg(3).toArray(), deadlineMillis);
     boolean ends = Deadlines.hasCome(call, deadlineMillis);
     if (ends && call.reportsExpiry(key)) {
       built.setDeadline(deadlineMillis);
@@ -131,41 +137,6 @@ public final class DumpCommands {
     if (call.logs()) {
       call.effect("DEL").add(key.name());
     }
-  }
-
-  /** Builds the value aside, so that a bad payload leaves the key as it is. */
-  private static Key build(Call call, Key key, long deadlineMillis) {
-    byte[] payload = call.arg(3).toArray();
-    if (!Payload.isIntact(payload)) {
-      throw CommandError.of("DUMP payload version or checksum are wrong");
-    }
-    ValueBuilder builder = call.local(BUILDER);
-    Key scratch = call.accessor().openScratch(builder.key, key.shard());
-    boolean whole = false;
-    try {
-      ValueSize size = new ValueSize();
-      Payload.readValue(payload, size);
-      call.reserve(size.bytes);
-      Payload.readValue(payload, builder);
-      whole = scratch.exists();
-    } catch (IOException damage) {
-      throw badData();
-    } finally {
-      if (scratch.exists()) {
-        builder.finish(deadlineMillis);
-        if (!whole) {
-          scratch.delete();
-        }
-      }
-    }
-    if (!whole) {
-      throw badData();
-    }
-    return scratch;
-  }
-
-  private static CommandError badData() {
-    return CommandError.of("Bad data format");
   }
 
   private static void setHistory(Call call, Key key, Options options) {

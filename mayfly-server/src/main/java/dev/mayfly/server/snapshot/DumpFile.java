@@ -64,7 +64,7 @@ public final class DumpFile {
   void claimIfInUse() throws FileClaim.TakenException {
     try {
       if (hasSavePoints()) {
-        claim();
+        claim(path());
       }
     } catch (FileClaim.TakenException taken) {
       throw taken;
@@ -161,8 +161,7 @@ public final class DumpFile {
     return core.config().get(Settings.DIR).resolve(core.config().get(DBFILENAME));
   }
 
-  private synchronized Path claim() throws IOException {
-    Path path = path();
+  private synchronized Path claim(Path path) throws IOException {
     if (claim == null || !claim.file().equals(path)) {
       release();
       claim = FileClaim.take(path);
@@ -198,18 +197,26 @@ public final class DumpFile {
   }
 
   private final class Attempt implements Snapshots.Target {
+    private final Path path = path();
     private @Nullable Draft draft;
     private long changesAtStart;
     private boolean over;
 
     @Override
-    public synchronized FileChannel begin(RecordWriter head) throws IOException {
+    public synchronized void begin(RecordWriter head) {
       scheduled = false;
       triedMillis = core.clock().millis();
       changesAtStart = changes();
       running = this;
       saves++;
-      draft = new Draft(claim());
+    }
+
+    @Override
+    public synchronized FileChannel open() throws IOException {
+      if (over) {
+        throw new Snapshots.CancelledException();
+      }
+      draft = new Draft(claim(path));
       return draft.channel();
     }
 
@@ -229,7 +236,7 @@ public final class DumpFile {
     @Override
     public synchronized void fail(IOException cause) {
       if (!over && !(cause instanceof Snapshots.CancelledException)) {
-        LOG.error("The snapshot {} was not saved: {}", path(), cause.toString());
+        LOG.error("The snapshot {} was not saved: {}", path, cause.toString());
         setFailed(true);
       }
       giveUp();

@@ -6,10 +6,12 @@ import dev.mayfly.engine.Shard;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.index.Walker;
 import dev.mayfly.engine.record.Storage;
+import dev.mayfly.server.rdb.Compressor;
 import dev.mayfly.server.rdb.RdbOutput;
 import dev.mayfly.server.rdb.RecordWriter;
 import java.io.IOException;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One shard's part in a snapshot: its cursors and its buffer. Guarded by the shard's lock. */
 final class ShardWriter {
@@ -30,8 +32,8 @@ final class ShardWriter {
 
   private static final int NO_DATABASE = -1;
 
-  /** A step of the sweep ends after about this many bytes, so that it holds the lock briefly. */
-  private static final int BYTES_PER_STEP = Spool.BATCH_BYTES / 2;
+  /** A step of the sweep holds the lock about this long, also while its code is still cold. */
+  private static final long STEP_NANOS = 150_000;
 
   private final Shard shard;
   private final Spool spool;
@@ -44,12 +46,14 @@ final class ShardWriter {
   private boolean ownsFile;
   private long bytesPassedOn;
   private int firstUnswept;
+  private long stepEndNanos;
+  private boolean stepIsOver;
 
-  ShardWriter(Shard shard, Origin[] origins, Spool spool, boolean compressing) {
+  ShardWriter(Shard shard, Origin[] origins, Spool spool) {
     this.shard = shard;
     this.origins = origins;
     this.spool = spool;
-    this.out = new RdbOutput(this::passOn, Spool.BATCH_BYTES, compressing);
+    this.out = new RdbOutput(this::passOn, Spool.BATCH_BYTES);
     this.records = new RecordWriter(out);
     this.values = new ValueEncoder(records);
   }
@@ -83,8 +87,11 @@ final class ShardWriter {
     }
   }
 
-  /** Saves some keys, and says whether all have been saved. */
-  boolean step(Accessor accessor) {
+  /**
+   * Saves some keys, and says whether all have been saved. Only such steps compress, so that no
+   * client's command waits for that.
+   */
+  boolean step(Accessor accessor, @Nullable Compressor compressor) {
     while (firstUnswept < origins.length && origins[firstUnswept].cursor >= Walker.END) {
       firstUnswept++;
     }
@@ -92,7 +99,9 @@ final class ShardWriter {
       endBatch();
       return true;
     }
+    out.compressWith(compressor);
     sweep(accessor, firstUnswept);
+    out.compressWith(null);
     return false;
   }
 
@@ -116,17 +125,21 @@ final class ShardWriter {
       origin.cursor = Walker.END;
       return;
     }
-    long limit = bytesEncoded() + BYTES_PER_STEP;
+    stepEndNanos = System.nanoTime() + STEP_NANOS;
+    stepIsOver = false;
     Key key = accessor.newKey();
     IntConsumer visitor =
         ref -> {
-          if (bytesEncoded() < limit) {
+          if (!stepIsOver) {
+            long before = bytesEncoded();
             accessor.beforeChange(accessor.standOn(key, shard, database, ref));
+            // Passing over saved keys ends no step, or a slow one might never get beyond them.
+            stepIsOver = bytesEncoded() != before && System.nanoTime() - stepEndNanos > 0;
           }
         };
     Storage storage = shard.storage;
     long next = storage.walker.sweep(table, origin.cursor, storage.resolver, visitor);
-    origin.cursor = bytesEncoded() < limit ? next : origin.cursor;
+    origin.cursor = stepIsOver ? origin.cursor : next;
   }
 
   private long bytesEncoded() {

@@ -7,11 +7,13 @@ import dev.mayfly.engine.Store;
 import dev.mayfly.server.core.ChangeListener;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Dispatcher;
+import dev.mayfly.server.rdb.Compressor;
 import dev.mayfly.server.rdb.Rdb;
 import dev.mayfly.server.snapshot.ShardWriter.Origin;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keyspace as it was at one instant, saved while writes go on. At that instant every shard's
@@ -38,12 +40,12 @@ final class Snapshot implements ChangeListener {
     long[] timedKeys = new long[keys.length];
     Arrays.setAll(keys, databases::size);
     Arrays.setAll(timedKeys, number -> databases.sum(shard -> shard.volatileKeys(number)));
-    boolean compressing = core.config().get(SnapshotSettings.RDBCOMPRESSION);
+
     writers = new ShardWriter[store.shardCount()];
     for (int shard = 0; shard < writers.length; shard++) {
       Origin[] origins = new Origin[keys.length];
       Arrays.setAll(origins, number -> new Origin(number, keys[number], timedKeys[number]));
-      writers[shard] = new ShardWriter(store.shard(shard), origins, spool, compressing);
+      writers[shard] = new ShardWriter(store.shard(shard), origins, spool);
     }
     for (int shard = 0; shard < writers.length; shard++) {
       store.shard(shard).flipParity();
@@ -76,13 +78,15 @@ final class Snapshot implements ChangeListener {
 
   /** Takes the shards in turn, a short step each, so that no lock is held for long. */
   void sweep(Accessor accessor) {
+    Compressor compressor = newCompressor();
     long unswept = core.store().allShards();
     while (unswept != 0) {
       for (long rest = unswept; rest != 0; rest &= rest - 1) {
         long shard = Long.lowestOneBit(rest);
         if (accessor.tryLock(shard, core.clock().millis())) {
           try {
-            unswept &= writers[Long.numberOfTrailingZeros(shard)].step(accessor) ? ~shard : -1;
+            unswept &=
+                writers[Long.numberOfTrailingZeros(shard)].step(accessor, compressor) ? ~shard : -1;
           } finally {
             accessor.unlock();
           }
@@ -104,8 +108,9 @@ final class Snapshot implements ChangeListener {
 
   /** Saves all that is left, for a caller who holds every lock. */
   void sweepLocked(Accessor accessor) {
+    Compressor compressor = newCompressor();
     for (ShardWriter writer : writers) {
-      while (!writer.step(accessor)) {
+      while (!writer.step(accessor, compressor)) {
         spool.drain();
       }
     }
@@ -119,6 +124,10 @@ final class Snapshot implements ChangeListener {
   /** Ends the file, after the sweep. */
   void finish() throws IOException {
     spool.finish(
-        Arrays.stream(writers).mapToInt(ShardWriter::version).max().orElse(Rdb.SHARED_VERSION));
+        Arrays.stream(writers).mapToInt(ShardWriter::version).max().orElse(Rdb.PLAIN_VERSION));
+  }
+
+  private @Nullable Compressor newCompressor() {
+    return core.config().get(SnapshotSettings.RDBCOMPRESSION) ? Compressor.prepared() : null;
   }
 }

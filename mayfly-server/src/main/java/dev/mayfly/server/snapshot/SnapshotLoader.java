@@ -1,11 +1,11 @@
 package dev.mayfly.server.snapshot;
 
 import dev.mayfly.engine.Accessor;
-import dev.mayfly.engine.Intent;
 import dev.mayfly.engine.Protections;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.memory.MemoryExhaustedException;
 import dev.mayfly.engine.record.RecordView;
+import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Dispatcher;
@@ -20,9 +20,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +36,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class SnapshotLoader {
   private static final Logger LOG = LoggerFactory.getLogger(SnapshotLoader.class);
-  private static final String DUPLICATE = "a key that came before is there twice";
+
+  /** The one thread that reads cannot keep more of them busy. */
+  private static final int MAX_INSERTERS = 4;
 
   private final Core core;
   private final long aliveFromMillis;
@@ -57,7 +63,7 @@ public final class SnapshotLoader {
   void loadFile(Path file) throws IOException {
     long start = System.nanoTime();
     try (InputStream stream = Files.newInputStream(file)) {
-      RdbInput in = new RdbInput(stream);
+      RdbInput in = new RdbInput(stream, Files.size(file));
       load(in);
       in.requireEnd();
     } catch (IOException e) {
@@ -71,37 +77,50 @@ public final class SnapshotLoader {
   }
 
   public void load(RdbInput in) throws IOException {
-    try (Dispatcher dispatcher = new Dispatcher(core);
-        StringInserters strings = new StringInserters(core)) {
-      dispatcher.accessor().setSeesDeadKeys(true);
-      try {
-        RdbReader.read(in, new Records(in, dispatcher, strings));
-      } finally {
-        dispatcher.accessor().unlock();
+    Inserter[] inserters = startInserters();
+    try (Dispatcher dispatcher = new Dispatcher(core)) {
+      RdbReader.read(in, new Records(in, dispatcher.accessor(), inserters));
+      Set<String> notices = new TreeSet<>();
+      for (Inserter inserter : inserters) {
+        inserter.finish();
+        notices.addAll(inserter.batcher.notices);
       }
-      if (!strings.finish()) {
-        throw in.damage(DUPLICATE);
-      }
+      notices.forEach(notice -> LOG.warn("In the streams of this snapshot, {}", notice));
     } catch (MemoryExhaustedException e) {
       throw in.damage("there is not enough memory for the data");
+    } finally {
+      Arrays.stream(inserters).forEach(Inserter::close);
     }
   }
 
-  private final class Records extends ValueBuilder implements RdbVisitor {
+  /** Their count is a power of two, and a shard's number modulo that is its inserter's. */
+  private Inserter[] startInserters() {
+    int shardCount = core.store().shardCount();
+    int wanted = Math.min(core.config().get(Settings.THREADS), MAX_INSERTERS);
+    Inserter[] inserters = new Inserter[Integer.highestOneBit(Math.min(wanted, shardCount))];
+    for (int number = 0; number < inserters.length; number++) {
+      long shards = 0;
+      for (int shard = number; shard < shardCount; shard += inserters.length) {
+        shards |= 1L << shard;
+      }
+      inserters[number] = new Inserter(core, shards);
+    }
+    return inserters;
+  }
+
+  private final class Records implements RdbVisitor {
     private final RdbInput in;
     private final Accessor accessor;
-    private final StringInserters strings;
+    private final Inserter[] inserters;
+    private final ValueVisitor discarding = new ValueSize();
     private final Slice nameView = new Slice();
-    private Bytes name = new Bytes();
+    private final BitSet sizedDatabases = new BitSet();
     private int database;
-    private long deadlineMillis;
-    private boolean duplicate;
 
-    Records(RdbInput in, Dispatcher dispatcher, StringInserters strings) {
-      super(dispatcher.accessor());
+    Records(RdbInput in, Accessor accessor, Inserter[] inserters) {
       this.in = in;
-      this.accessor = dispatcher.accessor();
-      this.strings = strings;
+      this.accessor = accessor;
+      this.inserters = inserters;
     }
 
     @Override
@@ -133,54 +152,40 @@ public final class SnapshotLoader {
     }
 
     @Override
-    public ValueVisitor beginKey(Bytes name, long deadlineMillis) {
-      this.name = name;
-      this.deadlineMillis = deadlineMillis;
-      return this;
-    }
-
-    @Override
-    public void string(Bytes value) {
-      if (isKept() && !strings.add(database, name, value, deadlineMillis)) {
-        super.string(value);
+    public void databaseSize(long keys) {
+      if (!sizedDatabases.get(database)) {
+        sizedDatabases.set(database);
+        int believed = in.believe(keys);
+        Arrays.stream(inserters).forEach(inserter -> inserter.expectKeys(database, believed));
       }
     }
 
     @Override
-    void prepareKey() {
+    public ValueVisitor beginKey(Bytes name, long deadlineMillis) throws IOException {
       nameView.set(name.array(), name.offset(), name.length());
-      accessor.lock(core.store().shardBit(nameView), core.clock().millis());
-      duplicate = accessor.open(key, database, nameView, Intent.WRITE).exists();
-      if (duplicate) {
-        key.delete();
+      if (!isKept(deadlineMillis)) {
+        return discarding;
       }
+      Inserter inserter =
+          inserters[core.store().shardOf(nameView).number() & (inserters.length - 1)];
+      inserter.check();
+      return inserter.batcher.begin(database, name, deadlineMillis, in.offset());
     }
 
     @Override
     public void endKey() throws IOException {
-      if (finish(deadlineMillis)) {
-        if (!isKept()) {
-          key.delete();
-        }
-        accessor.unlock();
-      }
-      if (duplicate) {
-        throw in.damage(DUPLICATE);
-      }
       if (core.shutdown().isDone()) {
         throw new IOException("the server is stopping");
       }
     }
 
     /** A dead key whose expiry must be recorded is left to expire in the usual way. */
-    private boolean isKept() {
+    private boolean isKept(long deadlineMillis) {
       if (RecordView.orNever(deadlineMillis) >= aliveFromMillis) {
         return true;
       }
       Protections protections = core.store().protections();
-      return protections != null
-          && protections.shardsToRemove(nameView.set(name.array(), name.offset(), name.length()))
-              != 0;
+      return protections != null && protections.shardsToRemove(nameView) != 0;
     }
   }
 }

@@ -21,7 +21,10 @@ public final class Snapshots {
   /** Where a snapshot goes. Exactly one of {@link #complete} and {@link #fail} ends it. */
   public interface Target {
     /** Called at the snapshot's instant, under every lock. It may add properties to the head. */
-    FileChannel begin(RecordWriter head) throws IOException;
+    void begin(RecordWriter head) throws IOException;
+
+    /** Creates the file. That can wait for the disk, and so is put off until the locks are gone. */
+    FileChannel open() throws IOException;
 
     /** The file is whole, but not synced. If this throws, {@link #fail} follows. */
     void complete() throws IOException;
@@ -33,7 +36,7 @@ public final class Snapshots {
   public static final class CancelledException extends IOException {
     private static final long serialVersionUID = 1;
 
-    CancelledException() {
+    public CancelledException() {
       super("it was cancelled");
     }
   }
@@ -143,16 +146,15 @@ public final class Snapshots {
       return null;
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    RdbOutput out = new RdbOutput(bytes::write, HEAD_BUFFER_BYTES, false);
+    RdbOutput out = new RdbOutput(bytes::write, HEAD_BUFFER_BYTES);
     RecordWriter head = new RecordWriter(out);
     head.property("mayfly-ver", InfoCommand.MAYFLY_VERSION);
     head.property("ctime", locked.accessor().nowMillis() / 1000);
     try {
-      Spool spool = new Spool(target.begin(head));
+      target.begin(head);
       core.service(FunctionLibraries.class).sources().forEach(head::function);
       out.flush();
-      spool.write(bytes.toByteArray(), 0, bytes.size());
-      return new Snapshot(locked, spool);
+      return new Snapshot(locked, new Spool(target, bytes.toByteArray(), head.version()));
     } catch (IOException e) {
       target.fail(e);
       return null;

@@ -3,7 +3,6 @@ package dev.mayfly.server.snapshot;
 import dev.mayfly.server.rdb.RdbFileWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.locks.ReentrantLock;
@@ -17,14 +16,20 @@ final class Spool {
   static final int BATCH_BYTES = 64 * 1024;
   private static final int MAX_BATCHES = 128;
 
-  private final RdbFileWriter file;
+  private final Snapshots.Target target;
+  private final byte[] head;
+  private final int headVersion;
   private final ReentrantLock fileLock = new ReentrantLock();
   private final Queue<ByteBuffer> full = new ArrayBlockingQueue<>(MAX_BATCHES);
   private final Queue<ByteBuffer> spare = new ArrayBlockingQueue<>(MAX_BATCHES);
+  private @Nullable RdbFileWriter file;
   private volatile @Nullable IOException failure;
 
-  Spool(FileChannel channel) {
-    file = new RdbFileWriter(channel);
+  /** {@code head} is the records that come first, and {@code headVersion} what those need. */
+  Spool(Snapshots.Target target, byte[] head, int headVersion) {
+    this.target = target;
+    this.head = head;
+    this.headVersion = headVersion;
   }
 
   /** Takes whole records, which may go anywhere in the file. */
@@ -55,7 +60,7 @@ final class Spool {
   void write(byte[] array, int offset, int length) {
     try {
       for (int done = 0; done < length && failure == null; done += BATCH_BYTES) {
-        file.append(array, offset + done, Math.min(BATCH_BYTES, length - done));
+        file().append(array, offset + done, Math.min(BATCH_BYTES, length - done));
       }
     } catch (IOException e) {
       fail(e);
@@ -78,10 +83,18 @@ final class Spool {
       if (cause != null) {
         throw cause;
       }
-      file.finish(version);
+      file().finish(Math.max(version, headVersion));
     } finally {
       release();
     }
+  }
+
+  private RdbFileWriter file() throws IOException {
+    if (file == null) {
+      file = new RdbFileWriter(target.open());
+      file.append(head, 0, head.length);
+    }
+    return file;
   }
 
   private void writeOne() {

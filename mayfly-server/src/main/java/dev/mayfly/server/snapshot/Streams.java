@@ -42,14 +42,6 @@ final class Streams {
             id(stream.lastId()), id(stream.maxDeletedId()), stream.entriesAdded(), groups));
   }
 
-  static void append(StreamValue stream, StreamState.Id id, List<byte[]> words, Fields scratch) {
-    scratch.clear();
-    for (int i = 0; i < words.size(); i += 2) {
-      scratch.add(Slice.of(words.get(i)), Slice.of(words.get(i + 1)));
-    }
-    stream.append(id(id), scratch, StreamValue.DEFAULT_NODE_ENTRIES);
-  }
-
   static void restore(StreamValue stream, StreamState state) {
     stream.setHistory(id(state.lastId()), id(state.maxDeletedId()), state.entriesAdded());
     for (StreamState.Group saved : state.groups()) {

@@ -8,12 +8,17 @@ import dev.mayfly.engine.list.ListValue;
 import dev.mayfly.engine.set.SetCursor;
 import dev.mayfly.engine.zset.SortedSet;
 import dev.mayfly.server.rdb.RecordWriter;
+import org.jspecify.annotations.Nullable;
 
 /** Writes values as they are stored, dead fields included, without changing them. */
 final class ValueEncoder {
   private final RecordWriter records;
   private final Slice copy = new Slice();
-  private final SortedSet sortedSet = new SortedSet();
+
+  // Made when first needed: a snapshot creates its encoders while every client waits.
+  private @Nullable SortedSet sortedSet;
+  private @Nullable SetCursor set;
+  private @Nullable HashCursor hash;
 
   ValueEncoder(RecordWriter records) {
     this.records = records;
@@ -30,9 +35,18 @@ final class ValueEncoder {
         records.beginList(list.size());
         list.forEach(this::element);
       }
-      case SET -> writeSet(new SetCursor(key.accessor()).open(key));
-      case ZSET -> writeSortedSet(sortedSet.open(key));
-      case HASH -> writeHash(new HashCursor(key.accessor()).openStored(key));
+      case SET -> {
+        set = set == null ? new SetCursor(key.accessor()) : set;
+        writeSet(set.open(key));
+      }
+      case ZSET -> {
+        sortedSet = sortedSet == null ? new SortedSet() : sortedSet;
+        writeSortedSet(sortedSet.open(key));
+      }
+      case HASH -> {
+        hash = hash == null ? new HashCursor(key.accessor()) : hash;
+        writeHash(hash.openStored(key));
+      }
       case STREAM -> Streams.write(key, records.beginStream());
       case MEMBER -> throw new IllegalArgumentException("A member is not a key");
     }

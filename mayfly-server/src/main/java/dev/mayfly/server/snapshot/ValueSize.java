@@ -23,21 +23,20 @@ final class ValueSize implements ValueVisitor {
   }
 
   @Override
-  public boolean setMember(Bytes member) {
+  public void setMember(Bytes member) {
     bytes += member.length() + BYTES_PER_MEMBER;
-    return true;
   }
 
   @Override
-  public boolean sortedSetMember(Bytes member, double score) {
+  public void sortedSetMember(Bytes member, double score) {
     bytes += BYTES_PER_MEMBER;
-    return setMember(member);
+    setMember(member);
   }
 
   @Override
-  public boolean hashField(Bytes field, Bytes value, long deadlineMillis) {
+  public void hashField(Bytes field, Bytes value, long deadlineMillis) {
     string(value);
-    return setMember(field);
+    setMember(field);
   }
 
   @Override

@@ -149,7 +149,6 @@ class RdbFormatTest {
     "00 c3 02 807f000000 0061, 2 compressed bytes cannot hold",
     "00 c3 02 03 2005, a compressed string is invalid",
     "01 817fffffffffffffff 0161, the data ends too early",
-    "02 02 0161 0161, the same member twice",
     "05 01 0161 000000000000f87f, a score is not a number",
     "07 8145e25238df912c03, module type 'ReJSON-RL'",
     "10 0a 0a0000000100816102ff, a listpack lacks an element",
@@ -165,6 +164,34 @@ class RdbFormatTest {
     assertThat(Crc64.update(0, digits, 0, 9)).isEqualTo(0xE9C6D914C4B8D9CAL);
   }
 
+  @Test
+  void theChecksumOfAWholeIsThatOfItsBytesInTurn() {
+    byte[] bytes = new byte[300];
+    new Random(6).nextBytes(bytes);
+    long inTurn = 77;
+    for (int length = 0; length < bytes.length - 3; length++) {
+      assertThat(Crc64.update(77, bytes, 3, length)).isEqualTo(inTurn);
+      inTurn = Crc64.update(inTurn, bytes, 3 + length, 1);
+    }
+  }
+
+  @Test
+  void compressionResumesAfterARunOfNoise() {
+    Compressor compressor = new Compressor();
+    Random random = new Random(7);
+    byte[] string = new byte[100];
+    for (int i = 0; i < 1000; i++) {
+      random.nextBytes(string);
+      assertThat(compressor.compress(string, 0, string.length)).isNegative();
+    }
+    Arrays.fill(string, (byte) 'x');
+    int compressed = 0;
+    for (int i = 0; i < 100; i++) {
+      compressed += compressor.compress(string, 0, string.length) > 0 ? 1 : 0;
+    }
+    assertThat(compressed).isBetween(80, 100);
+  }
+
   private static byte[] save(ServerProcess server) throws IOException {
     try (var client = RespClient.connect(server.port())) {
       client.text("SAVE");
@@ -173,18 +200,19 @@ class RdbFormatTest {
   }
 
   private static void read(byte[] file) throws IOException {
-    read(file, new RecordWriter(new RdbOutput((_, _, _) -> {}, 64, false)));
+    read(file, new RecordWriter(new RdbOutput((_, _, _) -> {}, 64)));
   }
 
   private static void read(byte[] file, RecordWriter writer) throws IOException {
-    RdbInput in = new RdbInput(new ByteArrayInputStream(file));
+    RdbInput in = new RdbInput(new ByteArrayInputStream(file), file.length);
     RdbReader.read(in, new Transcriber(writer));
     in.requireEnd();
   }
 
   private static void transcribe(byte[] original, Path copy) throws IOException {
     var records = new ByteArrayOutputStream();
-    var out = new RdbOutput(records::write, 1000, true);
+    var out = new RdbOutput(records::write, 1000);
+    out.compressWith(new Compressor());
     var writer = new RecordWriter(out);
     read(original, writer);
     out.flush();

@@ -25,9 +25,9 @@ public final class SnapshotTarget implements Target {
   public List<String> seeds() {
     List<String> seeds = new ArrayList<>();
     for (Encodings.Value value : Encodings.all(server)) {
-      String header = value.version() == Rdb.VALKEY_VERSION ? "VALKEY0" : "REDIS00";
+      String header = value.version() == Rdb.VALKEY_VERSION ? "VALKEY%03d" : "REDIS%04d";
       String record = new StringBuilder(value.typeAndContent()).insert(1, "\1k").toString();
-      seeds.add(header + value.version() + record + END);
+      seeds.add(header.formatted(value.version()) + record + END);
     }
     String library =
         (char) Rdb.FUNCTION + "\100" + (char) Dataset.LIBRARY.length() + Dataset.LIBRARY;
@@ -42,7 +42,7 @@ public final class SnapshotTarget implements Target {
   public boolean run(String input) throws IOException {
     try {
       new SnapshotLoader(server.core(), input.length() % 2 == 0)
-          .load(new RdbInput(new ByteArrayInputStream(input.getBytes(ISO_8859_1))));
+          .load(new RdbInput(new ByteArrayInputStream(input.getBytes(ISO_8859_1)), input.length()));
       server.useValue();
       return true;
     } catch (DamagedDataException refusal) {

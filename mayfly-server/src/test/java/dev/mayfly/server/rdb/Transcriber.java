@@ -1,16 +1,14 @@
 package dev.mayfly.server.rdb;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** Writes again what it is given to read, so that a real server can judge both directions. */
 final class Transcriber implements RdbVisitor, ValueVisitor {
   private final RecordWriter writer;
   private final List<Runnable> parts = new ArrayList<>();
-  private final Set<String> members = new HashSet<>();
+
   private Consumer<Integer> begin;
   private boolean timed;
   private StreamWriter stream;
@@ -33,6 +31,9 @@ final class Transcriber implements RdbVisitor, ValueVisitor {
   }
 
   @Override
+  public void databaseSize(long keys) {}
+
+  @Override
   public ValueVisitor beginKey(Bytes key, long deadlineMillis) {
     writer.key(key.copy(), 0, key.length(), deadlineMillis);
     return this;
@@ -45,7 +46,7 @@ final class Transcriber implements RdbVisitor, ValueVisitor {
       parts.forEach(Runnable::run);
     }
     parts.clear();
-    members.clear();
+
     timed = false;
     stream = null;
   }
@@ -61,20 +62,20 @@ final class Transcriber implements RdbVisitor, ValueVisitor {
   }
 
   @Override
-  public boolean setMember(Bytes member) {
-    return add(writer::beginSet, member, () -> {});
+  public void setMember(Bytes member) {
+    add(writer::beginSet, member, () -> {});
   }
 
   @Override
-  public boolean sortedSetMember(Bytes member, double score) {
-    return add(writer::beginSortedSet, member, () -> writer.score(score));
+  public void sortedSetMember(Bytes member, double score) {
+    add(writer::beginSortedSet, member, () -> writer.score(score));
   }
 
   @Override
-  public boolean hashField(Bytes field, Bytes value, long deadlineMillis) {
+  public void hashField(Bytes field, Bytes value, long deadlineMillis) {
     byte[] copy = value.copy();
     timed |= deadlineMillis != Rdb.NONE;
-    return add(
+    add(
         count -> writer.beginHash(count, timed),
         field,
         () -> {
@@ -100,7 +101,7 @@ final class Transcriber implements RdbVisitor, ValueVisitor {
     return stream;
   }
 
-  private boolean add(Consumer<Integer> begin, Bytes element, Runnable rest) {
+  private void add(Consumer<Integer> begin, Bytes element, Runnable rest) {
     this.begin = begin;
     byte[] copy = element.copy();
     parts.add(
@@ -108,6 +109,5 @@ final class Transcriber implements RdbVisitor, ValueVisitor {
           writer.element(copy, 0, copy.length);
           rest.run();
         });
-    return members.add(element.toString());
   }
 }
