@@ -26,6 +26,7 @@ public abstract class MemberCursor {
   private final Kind kind;
   private final Slice nameCopy = new Slice();
   private long expectedBytes;
+  private int foreseenMembers;
 
   protected MemberCursor(Accessor accessor, Kind kind) {
     this.kind = kind;
@@ -73,12 +74,12 @@ public abstract class MemberCursor {
   }
 
   /**
-   * Starts a walk of the few members at a SCAN cursor, and returns the cursor of the following
-   * ones, or 0 after the last. A member that stays throughout a scan is met exactly once.
+   * Starts a walk of about {@code wanted} members at a SCAN cursor, and returns the cursor of the
+   * following ones, or 0 after the last. A member that stays throughout a scan is met exactly once.
    */
-  public final long startScan(long cursor) {
+  public final long startScan(long cursor, long wanted) {
     if (key.exists() && key.isLarge()) {
-      return table.startScan(cursor & (Walker.END - 1)) % Walker.END;
+      return table.startScan(cursor & (Walker.END - 1), wanted) % Walker.END;
     }
     rewind();
     return 0;
@@ -116,6 +117,7 @@ public abstract class MemberCursor {
     assert !key.exists() || key.kind() == kind;
     this.key = key;
     this.expectedBytes = 0;
+    this.foreseenMembers = 0;
     if (!key.exists()) {
       form = packed;
     } else if (key.isLarge()) {
@@ -130,6 +132,11 @@ public abstract class MemberCursor {
   /** Announces a member of a key that is still missing, so that its record is sized just once. */
   protected final void reserve(Slice name, Slice value, long deadlineMillis) {
     expectedBytes += packed.bytesFor(name, value, deadlineMillis);
+  }
+
+  /** Says how many members to make room for, should they move to a table. It only saves time. */
+  public final void foresee(int members) {
+    foreseenMembers = members;
   }
 
   /** Creates the missing key, for the moment without members. */
@@ -167,7 +174,7 @@ public abstract class MemberCursor {
   }
 
   protected final void moveToTable() {
-    key.setHead(table.copy(form, key.storage()));
+    key.setHead(table.copy(form, key.storage(), foreseenMembers));
     attach(key);
   }
 }

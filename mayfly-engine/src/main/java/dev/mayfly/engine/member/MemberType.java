@@ -2,7 +2,6 @@ package dev.mayfly.engine.member;
 
 import dev.mayfly.engine.Key;
 import dev.mayfly.engine.ValueType;
-import dev.mayfly.engine.index.Walker;
 import dev.mayfly.engine.record.RecordView;
 import dev.mayfly.engine.record.Storage;
 
@@ -25,10 +24,8 @@ public abstract class MemberType implements ValueType {
     TableForm members = open(storage, head);
     long sampledBytes = 0;
     int sampled = 0;
-    for (long cursor = 0; cursor < Walker.END && sampled < SAMPLED_MEMBERS; ) {
-      for (cursor = members.startScan(cursor); members.next(); sampled++) {
-        sampledBytes += members.memberFootprint();
-      }
+    for (members.startScan(0, SAMPLED_MEMBERS); members.next(); sampled++) {
+      sampledBytes += members.memberFootprint();
     }
     long size = members.size();
     long indexBytes =
@@ -38,7 +35,7 @@ public abstract class MemberType implements ValueType {
 
   @Override
   public final int copy(Storage from, int head, Storage to) {
-    return new TableForm(to).copy(open(from, head), to);
+    return new TableForm(to).copy(open(from, head), to, 0);
   }
 
   @Override

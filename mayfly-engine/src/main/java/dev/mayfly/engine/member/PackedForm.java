@@ -12,7 +12,9 @@ import java.util.random.RandomGenerator;
 
 /**
  * Members in the order of their arrival, inside their key's record. A search reads them in turn,
- * which for so few is faster than following an index to other cache lines.
+ * which for so few is faster than following an index to other cache lines. It remembers where each
+ * starts and a byte of its name's hash, so further searches by the same command pass over eight
+ * members at a time.
  *
  * <pre>
  * value:   | count (2) | members | room that was reserved and not used |
@@ -37,16 +39,22 @@ public final class PackedForm implements TimedForm {
   private static final int FLAG = 1 << LENGTH_BITS;
   private static final int LONG_VALUE = FLAG << Byte.SIZE;
 
+  private static final long EACH_BYTE = 0x0101010101010101L;
+  private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+  private static final int NO_PRINT = -1;
+
   private final boolean hasValues;
   private final Span name = new Span();
   private final Span value = new Span();
 
-  /** Where the first {@link #knownStarts} members start, for repeated random draws. */
+  /** Where the first {@link #known} members start, and where the last of them ends. */
   private final char[] starts;
+
+  private final byte[] prints;
 
   private Key key;
   private Span bytes = new Span();
-  private int knownStarts;
+  private int known;
   private int membersAhead;
 
   /** The current member. Where {@link #find} found none, it is empty and at the end. */
@@ -60,13 +68,15 @@ public final class PackedForm implements TimedForm {
   PackedForm(Key anyKey, boolean hasValues) {
     this.key = anyKey;
     this.hasValues = hasValues;
-    this.starts = new char[hasValues ? MAX_FIELDS : MAX_SET_MEMBERS];
+    this.prints = new byte[hasValues ? MAX_FIELDS : MAX_SET_MEMBERS];
+    this.starts = new char[prints.length + 1];
+    starts[0] = HEADER_BYTES;
   }
 
   void open(Key key) {
     this.key = key;
     this.bytes = key.value();
-    this.knownStarts = 0;
+    this.known = 0;
   }
 
   /** Makes the key's packed value, which has room for the count, an empty one of this form. */
@@ -90,33 +100,42 @@ public final class PackedForm implements TimedForm {
 
   @Override
   public boolean find(Slice wanted) {
-    // Names tend to share a prefix, so their last four bytes rule nearly all others out.
     int length = wanted.length();
-    int ending = 0;
-    for (int i = Math.max(0, length - Integer.BYTES); i < length; i++) {
-      ending = ending >>> Byte.SIZE | wanted.byteAt(i) << (Integer.SIZE - Byte.SIZE);
-    }
-    int endingMask = (int) (-1L << (Byte.SIZE * Math.max(0, Integer.BYTES - length)));
-    Span bytes = this.bytes;
-    int at = HEADER_BYTES;
-    for (int left = size(); left > 0; left--) {
-      int head = headAt(bytes, at);
-      int nameEnd = at + headBytes(head) + nameLength(head);
-      if (nameLength(head) == length
-          && (length == 0 || (bytes.getInt(nameEnd - Integer.BYTES) & endingMask) == ending)
-          && (length <= Integer.BYTES || bytes.matches(nameEnd - length, wanted))) {
-        standAt(at, head);
+    int print =
+        print(
+            length <= Long.BYTES
+                ? wanted.firstWord()
+                : (long) Slice.LONGS.get(wanted.array(), wanted.offset() + length - Long.BYTES),
+            length);
+    int size = size();
+    for (int index = 0; ; index++) {
+      index = recall(print, index);
+      index = index < known ? index : learn(print, size);
+      if (index == size) {
+        end = starts[size];
+        start = end;
+        return false;
+      }
+      standAt(starts[index]);
+      if (valueStart - nameStart == length && bytes.matches(nameStart, wanted)) {
         return true;
       }
-      at = nameEnd + valueLength(head) + deadlineBytes(head);
     }
-    end = at;
-    start = end;
-    return false;
   }
 
   @Override
   public boolean put(Slice name, Slice value, long deadlineMillis) {
+    if (start == end || value.length() != valueEnd - valueStart) {
+      return rewrite(name, value, deadlineMillis);
+    }
+    boolean fits = deadlineMillis == deadlineMillis() || setDeadline(deadlineMillis);
+    if (fits) {
+      bytes.write(valueStart, value);
+    }
+    return fits;
+  }
+
+  private boolean rewrite(Slice name, Slice value, long deadlineMillis) {
     int size = size() + (start == end ? 1 : 0);
     boolean wasTimed = start != end && end != valueEnd;
     if (name.length() > LENGTH_MASK
@@ -171,6 +190,7 @@ public final class PackedForm implements TimedForm {
   public long reap(long nowMillis, Runnable dying) {
     long dueMillis = NEVER;
     int kept = HEADER_BYTES;
+    known = 0;
     for (rewind(); next(); ) {
       long deadlineMillis = RecordView.orNever(deadlineMillis());
       if (nowMillis > deadlineMillis) {
@@ -207,14 +227,8 @@ public final class PackedForm implements TimedForm {
   @Override
   public int seekRandom(RandomGenerator random) {
     int index = random.nextInt(size());
-    if (knownStarts == 0) {
-      starts[knownStarts++] = HEADER_BYTES;
-    }
-    standAt(starts[Math.min(index, knownStarts - 1)]);
-    while (knownStarts <= index) {
-      starts[knownStarts++] = (char) end;
-      standAt(end);
-    }
+    learn(NO_PRINT, index);
+    standAt(starts[index]);
     return start;
   }
 
@@ -233,11 +247,56 @@ public final class PackedForm implements TimedForm {
     return end == valueEnd ? NO_DEADLINE : bytes.getLong(valueEnd);
   }
 
-  private void standAt(int offset) {
-    standAt(offset, headAt(bytes, offset));
+  /**
+   * The first known member from an index on that has this print; otherwise at least {@link #known}.
+   */
+  private int recall(int print, int from) {
+    long skipped = (1L << (Byte.SIZE * (from % Long.BYTES))) - 1;
+    for (int base = from & -Long.BYTES; base < known; base += Long.BYTES) {
+      long differences = ((long) Slice.LONGS.get(prints, base) ^ (print * EACH_BYTE)) | skipped;
+      long zeros = (differences - EACH_BYTE) & ~differences & (EACH_BYTE << 7);
+      if (zeros != 0) {
+        return base + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
+      }
+      skipped = 0;
+    }
+    return known;
   }
 
-  private void standAt(int offset, int head) {
+  /**
+   * Reads on until a member has this print and returns its index, or until {@code limit} are known.
+   */
+  private int learn(int print, int limit) {
+    Span bytes = this.bytes;
+    int at = starts[known];
+    for (int index = known; index < limit; index++) {
+      int head = headAt(bytes, at);
+      int length = nameLength(head);
+      int nameEnd = at + headBytes(head) + length;
+      int found =
+          length == 0 ? 0 : print(bytes.getPadded(nameEnd - Math.min(length, Long.BYTES)), length);
+      at = nameEnd + valueLength(head) + deadlineBytes(head);
+      prints[index] = (byte) found;
+      starts[index + 1] = (char) at;
+      if (found == print) {
+        known = index + 1;
+        return index;
+      }
+    }
+    known = Math.max(known, limit);
+    return limit;
+  }
+
+  /**
+   * Names tend to share a prefix, so a print is made of the last eight bytes, or of all if fewer.
+   */
+  private static int print(long ending, int length) {
+    long own = ending << (Byte.SIZE * Math.max(0, Long.BYTES - length));
+    return (int) (((own + length) * GOLDEN_RATIO) >>> (Long.SIZE - Byte.SIZE));
+  }
+
+  private void standAt(int offset) {
+    int head = headAt(bytes, offset);
     start = offset;
     nameStart = offset + headBytes(head);
     valueStart = nameStart + nameLength(head);
@@ -288,8 +347,8 @@ public final class PackedForm implements TimedForm {
     if (newEnd < end) {
       bytes = key.resize(newEnd + tail);
     }
+    known = start == end ? known : 0;
     end = newEnd;
-    knownStarts = 0;
     return true;
   }
 
@@ -322,6 +381,6 @@ public final class PackedForm implements TimedForm {
 
   private int maxSize(long deadlineMillis) {
     boolean timed = deadlineMillis != NO_DEADLINE || key.memberDueMillis() != NEVER;
-    return timed ? MAX_TIMED_FIELDS : starts.length;
+    return timed ? MAX_TIMED_FIELDS : prints.length;
   }
 }

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableForm implements TimedForm {
   private static final int LATEST_DEADLINE = 0;
   private static final int TIMED_MEMBERS = 8;
+  private static final int MAX_KEPT_BATCH = 4096;
 
   private final Entry entry;
   private final Slice copiedName = new Slice();
@@ -41,7 +42,7 @@ public final class TableForm implements TimedForm {
   private Storage storage;
   private int table;
 
-  /** A walk takes the members of one segment or bucket at a time. */
+  /** A walk takes the members of one segment at a time, and a scan all that it asks for. */
   private int[] batch = {};
 
   private int batchSize;
@@ -65,9 +66,9 @@ public final class TableForm implements TimedForm {
     this.table = table;
   }
 
-  /** Opens a new table with the members of {@code source}, and returns it. */
-  int copy(Form source, Storage to) {
-    open(to, to.index.create(source.size(), to.resolver));
+  /** Opens a new table with the members of {@code source} and room for so many, and returns it. */
+  int copy(Form source, Storage to, int room) {
+    open(to, to.index.create(Math.max(room, source.size()), to.resolver));
     for (source.rewind(); source.next(); ) {
       find(copiedName.load(source.name()));
       put(copiedName, copiedValue.load(source.value()), source.deadlineMillis());
@@ -143,11 +144,17 @@ public final class TableForm implements TimedForm {
     nextBatch = 0;
   }
 
-  /** Starts a walk of the members in one bucket, and returns the cursor of the next. */
-  long startScan(long cursor) {
+  /**
+   * Starts a walk of about {@code wanted} members, and returns the cursor of the following ones.
+   */
+  long startScan(long cursor, long wanted) {
     startBatch();
     nextBatch = Walker.END;
-    return storage.walker.scan(table, cursor, storage.resolver, gather);
+    long position = cursor;
+    while (position < Walker.END && batchSize < wanted) {
+      position = storage.walker.scan(table, position, wanted - batchSize, storage.resolver, gather);
+    }
+    return position;
   }
 
   @Override
@@ -172,7 +179,7 @@ public final class TableForm implements TimedForm {
 
   @Override
   public Bytes name() {
-    return entry.name();
+    return entry.storedName();
   }
 
   @Override
@@ -216,6 +223,7 @@ public final class TableForm implements TimedForm {
   }
 
   private void startBatch() {
+    batch = batch.length > MAX_KEPT_BATCH ? new int[MAX_KEPT_BATCH] : batch;
     batchSize = 0;
     batchIndex = 0;
   }

@@ -74,12 +74,27 @@ final class IntegerForm implements Form {
     return true;
   }
 
-  long[] toArray() {
-    long[] numbers = new long[count];
+  /** Copies all numbers to an index of an array, and returns the index after them. */
+  int copyTo(long[] numbers, int at) {
     for (int i = 0; i < count; i++) {
-      numbers[i] = get(i, width);
+      numbers[at + i] = get(i, width);
     }
-    return numbers;
+    return at + count;
+  }
+
+  /** Keeps those of some rising numbers that the set has, or else lacks, and says how many. */
+  int filter(long[] numbers, int size, boolean hasIt) {
+    int kept = 0;
+    int rank = 0;
+    for (int i = 0; i < size; i++) {
+      long number = numbers[i];
+      rank = countBelow(number, rank);
+      boolean found = rank < count && get(rank, width) == number;
+      numbers[kept] = number;
+      kept += found == hasIt ? 1 : 0;
+      rank += found ? 1 : 0;
+    }
+    return kept;
   }
 
   @Override
@@ -89,35 +104,34 @@ final class IntegerForm implements Form {
 
   @Override
   public boolean find(Slice name) {
-    long number = Decimal.parse(name);
-    return Decimal.isValid(name, number) && search(number, 0, count);
-  }
-
-  /** Finds a number above all that were sought since the set was opened, the nearer the quicker. */
-  boolean findHigher(long number) {
-    int low = Math.max(0, index - 1);
-    int stride = 2;
-    for (; low + stride < count && get(low + stride, width) <= number; stride *= 2) {
-      low += stride;
-    }
-    return search(number, low, Math.min(stride, count - low));
-  }
-
-  private boolean search(long number, int from, int length) {
-    sought = number;
-    if (count == 0) {
-      index = 0;
+    sought = Decimal.parse(name);
+    if (!Decimal.isValid(name, sought)) {
       return false;
     }
-    // The choice in each step is one that the processor need not predict.
-    int low = from;
-    for (int left = length; left > 1; left -= left / 2) {
-      int middle = low + left / 2;
-      low = get(middle, width) <= number ? middle : low;
+    index = search(sought, 0, count);
+    return index < count && number() == sought;
+  }
+
+  /**
+   * How many numbers are below this one, which is at least {@code least}: the nearer the quicker.
+   */
+  private int countBelow(long number, int least) {
+    int low = least;
+    int stride = 1;
+    for (; low + stride <= count && get(low + stride - 1, width) < number; stride *= 2) {
+      low += stride;
     }
-    long nearest = get(low, width);
-    index = nearest < number ? low + 1 : low;
-    return nearest == number;
+    return search(number, low, Math.min(stride - 1, count - low));
+  }
+
+  /** The index of the first number in a range that is not below this one, or the range's end. */
+  private int search(long number, int from, int length) {
+    int low = from;
+    // The choice in each step is one that the processor need not predict.
+    for (int left = length; left > 0; left /= 2) {
+      low += get(low + left / 2, width) < number ? left - left / 2 : 0;
+    }
+    return low;
   }
 
   /** The name must be an integer that is not in the set. */
@@ -167,7 +181,7 @@ final class IntegerForm implements Form {
     return text.load(number());
   }
 
-  long number() {
+  private long number() {
     return get(index, width);
   }
 
@@ -181,29 +195,19 @@ final class IntegerForm implements Form {
   }
 
   private long get(int index, int width) {
-    int offset = HEADER_BYTES + index * width;
-    return switch (width) {
-      case Byte.BYTES -> (byte) bytes.getUnsignedByte(offset);
-      case Short.BYTES -> (short) bytes.getUnsignedShort(offset);
-      case Integer.BYTES -> bytes.getInt(offset);
-      default -> bytes.getLong(offset);
-    };
+    int unused = Long.SIZE - Byte.SIZE * width;
+    return (bytes.getPadded(HEADER_BYTES + index * width) << unused) >> unused;
   }
 
   private void set(int index, int width, long number) {
     int offset = HEADER_BYTES + index * width;
-    switch (width) {
-      case Byte.BYTES -> bytes.putByte(offset, (int) number);
-      case Short.BYTES -> bytes.putShort(offset, (int) number);
-      case Integer.BYTES -> bytes.putInt(offset, (int) number);
-      default -> bytes.putLong(offset, number);
+    for (int i = 0; i < width; i++) {
+      bytes.putByte(offset + i, (int) (number >> (Byte.SIZE * i)));
     }
   }
 
+  /** The bytes that hold a number and its sign. */
   private static int widthOf(long number) {
-    if (number == (short) number) {
-      return number == (byte) number ? Byte.BYTES : Short.BYTES;
-    }
-    return number == (int) number ? Integer.BYTES : Long.BYTES;
+    return (Long.SIZE - Long.numberOfLeadingZeros(number < 0 ? ~number : number)) / Byte.SIZE + 1;
   }
 }

@@ -2,6 +2,7 @@ package dev.mayfly.engine.set;
 
 import dev.mayfly.engine.Accessor;
 import dev.mayfly.engine.Key;
+import dev.mayfly.engine.bytes.Slice;
 import java.util.Arrays;
 
 /**
@@ -18,7 +19,7 @@ public final class SetAlgebra {
 
   private static final int KEPT_OPERANDS = 8;
 
-  /** Up to this many integers are sorted on the heap, and stored in one go. */
+  /** Up to this many integers are combined on the heap, and stored in one go. */
   private static final int MAX_SORTED_NUMBERS = 8192;
 
   /** What a packed member takes at most, beyond its bytes, once it has moved to a table. */
@@ -26,6 +27,8 @@ public final class SetAlgebra {
 
   private final SetCursor walker;
   private final SetCursor prober;
+  private final Candidates batch = new Candidates();
+  private final Slice numberText = new Slice();
   private Operation operation = Operation.UNION;
   private Key[] operands = new Key[KEPT_OPERANDS];
   private long[] numbers = {};
@@ -35,8 +38,11 @@ public final class SetAlgebra {
   private int largestTable;
   private boolean allHoldIntegers;
 
-  /** The operand that {@link #prober} has open, or -1. */
-  private int probed;
+  /** The operand that a walk is in, and how many members or numbers it has passed. */
+  private int source;
+
+  private long walked;
+  private int resultNumbers;
 
   public SetAlgebra(Accessor accessor) {
     this.walker = new SetCursor(accessor);
@@ -50,7 +56,6 @@ public final class SetAlgebra {
     totalSize = 0;
     largestTable = 0;
     allHoldIntegers = true;
-    probed = -1;
     return this;
   }
 
@@ -61,8 +66,10 @@ public final class SetAlgebra {
     }
     int size = walker.open(key).size();
     operands[count] = key;
-    // The first operand is the one to walk, and an intersection is free to choose it.
-    if (count == 0 || (operation == Operation.INTERSECTION && size < firstSize)) {
+    // An intersection walks only the first operand, and a union looks none of its members up.
+    if (count == 0
+        || (operation == Operation.INTERSECTION && size < firstSize)
+        || (operation == Operation.UNION && size > firstSize && key.isLarge())) {
       operands[count] = operands[0];
       operands[0] = key;
       firstSize = size;
@@ -73,59 +80,65 @@ public final class SetAlgebra {
     count++;
   }
 
-  /** Whether the result is best had by walking the first operand, and so need not be built. */
+  /** Whether a walk takes few lookups for each member, so that the result need not be built. */
   public boolean canWalk() {
     return switch (operation) {
-      case UNION -> count == 1;
+      case UNION -> isNumeric() || (totalSize - firstSize) * (count - 1) <= 4 * totalSize;
       case INTERSECTION -> true;
       case DIFFERENCE -> firstSize * (count - 1) <= 4 * totalSize;
     };
   }
 
-  /** Returns the cursor that {@link #next} moves. */
-  public SetCursor startWalk() {
-    probed = -1;
-    walker.open(operands[0]).rewind();
-    return walker;
+  public void startWalk() {
+    source = 0;
+    walked = 0;
+    if (isNumeric()) {
+      resultNumbers = combineNumbers();
+    } else {
+      walker.open(operands[0]).rewind();
+    }
   }
 
-  /** Goes to the next member of the result, if there is one. */
-  public boolean next() {
-    while (walker.next()) {
-      if (allOthersAnswer(operation == Operation.INTERSECTION)) {
-        return true;
-      }
-    }
-    return false;
+  /** Goes on to a few more members of the result, and says how many: 0 after the last. */
+  public int nextBatch() {
+    return nextBatch(Candidates.CAPACITY);
+  }
+
+  /** A member of the current batch. */
+  public Slice member(int index) {
+    return batch.get(index);
   }
 
   /** The size of a result that can be walked, up to a limit. */
   public long count(long limit) {
-    long size = 0;
-    for (startWalk(); size < limit && next(); ) {
-      size++;
+    startWalk();
+    if (isNumeric()) {
+      return Math.min(limit, resultNumbers);
     }
-    return size;
+    long size = 0;
+    for (int more = 1; more > 0; size += more) {
+      more = nextBatch(Math.min(limit - size, Candidates.CAPACITY));
+    }
+    return Math.min(limit, size);
   }
 
   /** Adds the result to an empty set that is not an operand. */
   public void build(SetCursor result) {
-    boolean unites = operation == Operation.UNION;
-    if (allHoldIntegers && totalSize <= MAX_SORTED_NUMBERS && (unites || canWalk())) {
-      buildFromIntegers(result);
+    if (canWalk() && isNumeric()) {
+      int size = combineNumbers();
+      result.addAll(numbers, size);
       return;
     }
-    if (unites) {
+    if (operation == Operation.UNION) {
       result.expectAtLeast(largestTable);
     }
     if (canWalk()) {
-      for (startWalk(); next(); ) {
-        result.add(walker.readName());
-      }
+      buildByWalking(result);
       return;
     }
     for (int i = 0; i < count; i++) {
-      boolean adds = i == 0 || unites;
+      boolean adds = i == 0 || operation == Operation.UNION;
+      result.foresee((int) firstSize);
       for (walker.open(operands[i]).rewind(); walker.next(); ) {
         if (adds) {
           result.add(walker.readName());
@@ -152,26 +165,95 @@ public final class SetAlgebra {
 
   /** A closer estimate, which may take a walk. */
   public long likelyBytes() {
-    double share = canWalk() ? (double) count(Long.MAX_VALUE) / Math.max(1, firstSize) : 1;
+    long most = operation == Operation.UNION ? totalSize : firstSize;
+    double share = canWalk() ? (double) count(Long.MAX_VALUE) / Math.max(1, most) : 1;
     return (long) (share * (double) mostBytes());
   }
 
-  private void buildFromIntegers(SetCursor result) {
-    numbers = numbers.length < totalSize ? new long[(int) totalSize] : numbers;
-    int size = 0;
-    if (canWalk()) {
-      for (startWalk(); next(); ) {
-        numbers[size++] = walker.number();
+  private void buildByWalking(SetCursor result) {
+    long members = 0;
+    startWalk();
+    for (int size = nextBatch(); size > 0; size = nextBatch()) {
+      members += size;
+      if (operands[0].exists() && operands[0].isLarge()) {
+        // A table is walked in the order of its hashes, which makes the members so far a fair
+        // sample.
+        result.foresee((int) (firstSize * members / walked));
       }
-    } else {
-      for (int i = 0; i < count; i++) {
-        for (walker.open(operands[i]).rewind(); walker.next(); ) {
-          numbers[size++] = walker.number();
-        }
+      for (int i = 0; i < size && !result.key().exists(); i++) {
+        result.expect(member(i));
       }
-      size = sortDistinct(size);
+      for (int i = 0; i < size; i++) {
+        result.add(member(i));
+      }
     }
-    result.addAll(numbers, size);
+  }
+
+  /** Looks at no more members than {@code wanted}, until some turn out not to be in the result. */
+  private int nextBatch(long wanted) {
+    batch.clear();
+    if (isNumeric()) {
+      while (walked < resultNumbers && !batch.isFull()) {
+        batch.add(numberText.load(numbers[(int) walked++]));
+      }
+      return batch.size();
+    }
+    int sources = operation == Operation.UNION ? count : 1;
+    for (long most = wanted; source < sources && 2L * batch.size() < wanted; most *= 2) {
+      if (batch.size() == 0) {
+        batch.clear(); // of the bytes of names that have dropped out
+      } else if (batch.isFull()) {
+        break;
+      }
+      most = Math.min(most, Candidates.CAPACITY);
+      if (!sift(most) && ++source < sources) {
+        walker.open(operands[source]).rewind();
+      }
+    }
+    return batch.size();
+  }
+
+  /**
+   * Fills the batch and keeps what belongs to the result. Says whether the operand may have more.
+   */
+  private boolean sift(long most) {
+    int from = batch.size();
+    boolean more = true;
+    while (more && batch.size() < most && !batch.isFull()) {
+      more = walker.next();
+      if (more) {
+        batch.add(walker.name());
+      }
+    }
+    walked += batch.size() - from;
+    // A union passes over the members that an earlier operand has.
+    int end = operation == Operation.UNION ? source : count;
+    for (int i = operation == Operation.UNION ? 0 : 1; i < end && batch.size() > from; i++) {
+      batch.filter(from, prober.open(operands[i]), operation == Operation.INTERSECTION);
+    }
+    return more;
+  }
+
+  private boolean isNumeric() {
+    return allHoldIntegers && (operation != Operation.UNION || totalSize <= MAX_SORTED_NUMBERS);
+  }
+
+  /** Puts the result in {@link #numbers}, in rising order, and returns its size. */
+  private int combineNumbers() {
+    boolean unites = operation == Operation.UNION;
+    long most = unites ? totalSize : firstSize;
+    numbers = numbers.length < most ? new long[(int) most] : numbers;
+    int size = 0;
+    for (int i = 0; i < count; i++) {
+      if (operands[i].exists()) {
+        IntegerForm operand = prober.open(operands[i]).integers();
+        size =
+            i == 0 || unites
+                ? operand.copyTo(numbers, size)
+                : operand.filter(numbers, size, operation == Operation.INTERSECTION);
+      }
+    }
+    return unites ? sortDistinct(size) : size;
   }
 
   private int sortDistinct(int size) {
@@ -183,19 +265,5 @@ public final class SetAlgebra {
       }
     }
     return distinct;
-  }
-
-  /** Whether every operand but the first has the current member, or else lacks it. */
-  private boolean allOthersAnswer(boolean hasIt) {
-    for (int i = 1; i < count; i++) {
-      if (probed != i) {
-        prober.open(operands[i]);
-        probed = i;
-      }
-      if (prober.contains(walker) != hasIt) {
-        return false;
-      }
-    }
-    return true;
   }
 }

@@ -73,16 +73,9 @@ public final class SetCursor extends MemberCursor {
     }
   }
 
-  /** The current member of a set that {@link #holdsIntegers}. */
-  long number() {
-    return integers.number();
-  }
-
-  /** Whether this set has the member that a walk of {@code other} has reached. */
-  boolean contains(SetCursor other) {
-    return (holdsIntegers() && other.holdsIntegers())
-        ? integers.findHigher(other.number())
-        : find(other.readName());
+  /** The form of a set that {@link #holdsIntegers}. */
+  IntegerForm integers() {
+    return integers;
   }
 
   boolean holdsIntegers() {
@@ -90,7 +83,8 @@ public final class SetCursor extends MemberCursor {
   }
 
   private void spellIntegersOut() {
-    long[] numbers = integers.toArray();
+    long[] numbers = new long[integers.size()];
+    integers.copyTo(numbers, 0);
     formatPacked();
     for (long number : numbers) {
       form.find(numberText.load(number));

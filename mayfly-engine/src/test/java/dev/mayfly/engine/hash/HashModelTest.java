@@ -192,7 +192,7 @@ class HashModelTest {
     Map<String, Field> scanned = new HashMap<>();
     long cursor = 0;
     do {
-      for (cursor = hash.startScan(cursor); hash.next(); ) {
+      for (cursor = hash.startScan(cursor, 20); hash.next(); ) {
         assertThat(scanned.put(hash.readName().toString(), current())).isNull();
       }
     } while (cursor != 0);

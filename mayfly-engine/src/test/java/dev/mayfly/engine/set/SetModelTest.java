@@ -10,10 +10,12 @@ import dev.mayfly.engine.set.SetAlgebra.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,11 +80,27 @@ class SetModelTest {
   }
 
   @Test
+  void oneCursorFindsPackedMembersThatShareTheirEndings() {
+    Random random = new Random(1);
+    Set<String> model = new LinkedHashSet<>();
+    set.open(test.write("s"));
+    for (int step = 0; step < 5000; step++) {
+      String name = random.nextInt(40) + List.of("x", ":same-ending", "\0").get(random.nextInt(3));
+      switch (random.nextInt(12)) {
+        case 0 -> assertThat(set.remove(Slice.of(name))).isEqualTo(model.remove(name));
+        case 1, 2 -> assertThat(set.add(Slice.of(name))).isEqualTo(model.add(name));
+        default -> assertThat(set.find(Slice.of(name))).isEqualTo(model.contains(name));
+      }
+    }
+    assertThat(walk(set)).containsExactlyElementsOf(model);
+  }
+
+  @Test
   void algebraAgreesWithSets() {
     Random random = new Random(1);
     for (int round = 0; round < 150; round++) {
       List<Set<String>> models = new ArrayList<>();
-      int names = 1 << random.nextInt(2, 11);
+      int names = round % 50 == 7 ? 20_000 : 1 << random.nextInt(2, 11);
       for (int left = random.nextInt(1, round % 5 == 0 ? 14 : 4); left > 0; left--) {
         Set<String> model = new HashSet<>();
         set.open(test.write(round + ":" + models.size()));
@@ -137,13 +155,27 @@ class SetModelTest {
     if (scratch.exists()) {
       scratch.delete();
     }
+    if (algebra.canWalk()) {
+      List<String> walked = new ArrayList<>();
+      algebra.startWalk();
+      for (int size = algebra.nextBatch(); size > 0; size = algebra.nextBatch()) {
+        IntStream.range(0, size).forEach(i -> walked.add(algebra.member(i).toString()));
+      }
+      assertThat(walked).hasSameSizeAs(members);
+      assertThat(new HashSet<>(walked)).isEqualTo(members);
+      for (long limit : new long[] {1, 5, 100, Long.MAX_VALUE}) {
+        assertThat(algebra.count(limit)).isEqualTo(Math.min(limit, members.size()));
+      }
+    }
     return members;
   }
 
   private static String name(Random random, int names, int oneWordIn) {
     int number = random.nextInt(names);
     if (random.nextInt(oneWordIn) == 0) {
-      return number == 0 ? "" : "w".repeat(number % 97 == 96 ? 700 : 1) + number;
+      return number == 0
+          ? ""
+          : "w".repeat(number % 97 == 96 ? 700 : number % 499 == 200 ? 9000 : 1) + number;
     }
     return Long.toString(((number % 2 == 0 ? 1 : -1) * (long) number) << (number % 50));
   }

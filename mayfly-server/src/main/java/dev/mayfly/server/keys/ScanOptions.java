@@ -63,6 +63,11 @@ public final class ScanOptions {
     return count;
   }
 
+  /** Whether there is no pattern, so that names need not be looked at. */
+  public boolean matchesAll() {
+    return pattern == null;
+  }
+
   public boolean matches(Slice name) {
     return pattern == null || matches(pattern, name);
   }

@@ -4,7 +4,6 @@ import dev.mayfly.engine.Intent;
 import dev.mayfly.engine.Key;
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
-import dev.mayfly.engine.hash.HashCursor;
 import dev.mayfly.engine.list.End;
 import dev.mayfly.engine.list.ListValue;
 import dev.mayfly.engine.record.Kind;
@@ -20,25 +19,43 @@ import dev.mayfly.server.core.Event;
 import dev.mayfly.server.core.Flag;
 import dev.mayfly.server.core.Group;
 import dev.mayfly.server.core.KeySpec;
+import dev.mayfly.server.core.Local;
 import dev.mayfly.server.resp.Doubles;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /** One call of SORT. Its patterns can name any key, so it locks every shard. */
 public final class Sort {
-  /** The weight is a number, or with ALPHA a text. */
-  private record Item(Slice element, double number, @Nullable Slice text) {}
+  /** The weight is a number, or with ALPHA a text. A missing text comes first. */
+  private record Item(Slice element, double number, @Nullable Slice text)
+      implements Comparable<Item> {
+    @Override
+    public int compareTo(Item other) {
+      int order =
+          text == null || other.text == null
+              ? Boolean.compare(text != null, other.text != null)
+              : text.compareTo(other.text);
+      order = order != 0 ? order : Double.compare(number, other.number);
+      return order != 0 ? order : element.compareTo(other.element);
+    }
+  }
 
   private static final Event SORTSTORE = new Event('l', "sortstore");
   private static final int BYTES_PER_STORED_ELEMENT = 8;
 
+  /** Below this share of the elements, keeping the best so far in a heap beats sorting all. */
+  private static final int SELECTS_BELOW_ONE_IN = 8;
+
+  private static final Local<SetCursor> SETS =
+      new Local<>(dispatcher -> new SetCursor(dispatcher.accessor()));
+
   private final Call call;
-  private final List<Slice> getPatterns = new ArrayList<>();
-  private final HashCursor hash;
-  private @Nullable Slice byPattern;
+  private final List<SortPattern> getPatterns = new ArrayList<>();
+  private @Nullable SortPattern byPattern;
   private boolean sorts = true;
   private boolean descending;
   private boolean alphabetical;
@@ -49,7 +66,6 @@ public final class Sort {
 
   private Sort(Call call) {
     this.call = call;
-    this.hash = new HashCursor(call.accessor());
   }
 
   public static void install(Core core) {
@@ -86,12 +102,14 @@ public final class Sort {
       alphabetical = true;
       byPattern = null;
     }
-    List<Slice> elements = sorts ? sorted(elementsOf(source)) : elementsOf(source);
-    if (descending) {
-      Collections.reverse(elements);
-    }
+    List<Slice> elements = elementsOf(source);
     int from = Math.clamp(offset, 0, elements.size());
     int count = limit < 0 ? elements.size() - from : Math.clamp(limit, 0, elements.size() - from);
+    if (sorts) {
+      sortFirst(from + count, elements);
+    } else if (descending) {
+      Collections.reverse(elements);
+    }
     List<@Nullable Slice> results = project(elements.subList(from, from + count));
     if (storeIndex == 0) {
       reply(results);
@@ -114,15 +132,15 @@ public final class Sort {
       } else if (word.is("STORE") && following >= 1 && mayStore) {
         storeIndex = ++index;
       } else if (word.is("BY") && following >= 1) {
-        byPattern = call.arg(++index);
-        if (byPattern.toString().contains("*")) {
+        byPattern = new SortPattern(call.arg(++index));
+        if (byPattern.namesKeys()) {
           requireAllKeys("BY");
         } else {
           sorts = false;
         }
       } else if (word.is("GET") && following >= 1) {
         requireAllKeys("GET");
-        getPatterns.add(call.arg(++index));
+        getPatterns.add(new SortPattern(call.arg(++index)));
       } else {
         throw CommandError.syntax();
       }
@@ -146,7 +164,7 @@ public final class Sort {
       case ZSET ->
           new SortedSet().open(source).forEach((member, score) -> elements.add(copy(member)));
       case SET -> {
-        SetCursor members = new SetCursor(call.accessor()).open(source);
+        SetCursor members = call.local(SETS).open(source);
         for (members.rewind(); members.next(); ) {
           elements.add(copy(members.name()));
         }
@@ -156,21 +174,37 @@ public final class Sort {
     return elements;
   }
 
-  private List<Slice> sorted(List<Slice> elements) {
+  /** Puts the elements that come first in the first {@code count} places. */
+  private void sortFirst(int count, List<Slice> elements) {
     List<Item> items = new ArrayList<>(elements.size());
     for (Slice element : elements) {
-      Slice weight = byPattern == null ? element : lookUp(byPattern, element);
-      items.add(new Item(element, alphabetical ? 0 : number(weight), weight));
+      Slice weight = byPattern == null ? null : byPattern.lookUp(call, element);
+      items.add(
+          alphabetical
+              ? new Item(element, 0, weight)
+              : new Item(element, number(byPattern == null ? element : weight), null));
     }
-    Comparator<Item> byWeight =
-        alphabetical
-            ? Comparator.comparing(Item::text, Comparator.nullsFirst(Comparator.naturalOrder()))
-            : Comparator.comparingDouble(Item::number);
-    items.sort(byWeight.thenComparing(Item::element));
-    for (int i = 0; i < items.size(); i++) {
+    Comparator<Item> order = descending ? Comparator.reverseOrder() : Comparator.naturalOrder();
+    if (count > 0 && count < items.size() / SELECTS_BELOW_ONE_IN) {
+      items = select(count, items, order);
+    }
+    items.sort(order);
+    for (int i = 0; i < count; i++) {
       elements.set(i, items.get(i).element);
     }
-    return elements;
+  }
+
+  private static List<Item> select(int count, List<Item> items, Comparator<Item> order) {
+    PriorityQueue<Item> best = new PriorityQueue<>(count, order.reversed());
+    for (Item item : items) {
+      if (best.size() < count) {
+        best.add(item);
+      } else if (order.compare(item, best.element()) < 0) {
+        best.remove();
+        best.add(item);
+      }
+    }
+    return new ArrayList<>(best);
   }
 
   private static double number(@Nullable Slice weight) {
@@ -187,32 +221,11 @@ public final class Sort {
       if (getPatterns.isEmpty()) {
         results.add(element);
       }
-      getPatterns.forEach(pattern -> results.add(lookUp(pattern, element)));
+      for (SortPattern pattern : getPatterns) {
+        results.add(pattern.lookUp(call, element));
+      }
     }
     return results;
-  }
-
-  /** What a pattern such as {@code weight_*} or {@code user_*->age} names for an element. */
-  private @Nullable Slice lookUp(Slice patternBytes, Slice element) {
-    String pattern = patternBytes.toString();
-    int star = pattern.indexOf('*');
-    if (star < 0) {
-      return pattern.equals("#") ? element : null;
-    }
-    int arrow = pattern.indexOf("->", star);
-    boolean hasField = arrow >= 0 && arrow + 2 < pattern.length();
-    String name =
-        pattern.substring(0, star)
-            + element
-            + pattern.substring(star + 1, hasField ? arrow : pattern.length());
-    Key key = call.open(0, call.database(), Slice.of(name), Intent.READ);
-    if (!key.exists() || key.kind() != (hasField ? Kind.HASH : Kind.STRING)) {
-      return null;
-    }
-    if (!hasField) {
-      return copy(key.bytes());
-    }
-    return hash.open(key).find(Slice.of(pattern.substring(arrow + 2))) ? copy(hash.value()) : null;
   }
 
   private void reply(List<@Nullable Slice> results) {

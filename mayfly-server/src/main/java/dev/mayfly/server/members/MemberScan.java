@@ -1,16 +1,15 @@
 package dev.mayfly.server.members;
 
-import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.hash.HashCursor;
 import dev.mayfly.engine.member.MemberCursor;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.keys.ScanOptions;
+import dev.mayfly.server.resp.Reply;
 import java.util.function.Function;
 
 /** One call of HSCAN or SSCAN. */
 public final class MemberScan {
-  private static final int EMPTY_BUCKETS_PER_MEMBER = 10;
 
   private final Call call;
   private final MemberCursor members;
@@ -30,22 +29,22 @@ public final class MemberScan {
   private void from(long start) {
     ScanOptions scan =
         new ScanOptions(call, members.key().exists() ? 3 : call.argc(), this::option);
-    long cursor = start;
-    long effort = 0;
-    do {
-      int met = 0;
-      for (cursor = members.startScan(cursor); members.next(); met++) {
-        Slice name = members.readName();
-        if (scan.matches(name)) {
-          scan.add(name);
-          if (withValues && members instanceof HashCursor hash) {
-            scan.add(hash.value());
-          }
+    HashCursor values = withValues && members instanceof HashCursor hash ? hash : null;
+    Reply reply = call.reply();
+    reply.array(2);
+    reply.bulk(members.startScan(start, scan.count()));
+    long mark = reply.open();
+    long count = 0;
+    while (members.next()) {
+      if (scan.matchesAll() || scan.matches(members.readName())) {
+        count++;
+        reply.bulk(members.name());
+        if (values != null) {
+          reply.bulk(values.value());
         }
       }
-      effort += Math.max(1, met * EMPTY_BUCKETS_PER_MEMBER); // dead fields must not prolong a call
-    } while (cursor != 0 && effort / EMPTY_BUCKETS_PER_MEMBER < scan.count());
-    scan.reply(call.reply(), cursor);
+    }
+    reply.close(mark, Reply.Shape.ARRAY, values == null ? count : 2 * count);
   }
 
   private int option(int index) {

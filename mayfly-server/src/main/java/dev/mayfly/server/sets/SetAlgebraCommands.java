@@ -61,9 +61,13 @@ final class SetAlgebraCommands {
     Reply reply = call.reply();
     if (algebra.canWalk()) {
       long mark = reply.open();
-      int count = 0;
-      for (SetCursor result = algebra.startWalk(); algebra.next(); count++) {
-        reply.bulk(result.name());
+      long count = 0;
+      algebra.startWalk();
+      for (int size = algebra.nextBatch(); size > 0; size = algebra.nextBatch()) {
+        for (int i = 0; i < size; i++) {
+          reply.bulk(algebra.member(i));
+        }
+        count += size;
       }
       reply.close(mark, Reply.Shape.SET, count);
       return;

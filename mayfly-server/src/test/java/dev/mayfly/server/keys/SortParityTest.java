@@ -1,6 +1,9 @@
 package dev.mayfly.server.keys;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.mayfly.server.Parity;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -20,5 +23,22 @@ class SortParityTest {
         SORT {l|z} BY nosort {|DESC} {|LIMIT 1 2} {|STORE out}
         SORT s BY nosort STORE out
         """);
+  }
+
+  @Test
+  void aFewOfManyElements() {
+    PARITY.checkRandom(
+        2,
+        150,
+        """
+        RPUSH many {NUMBERS|7 7 -3}
+        SET w_{1|22|333}_x {5|-1}
+        SORT many {|ALPHA|BY w_*_x} {|DESC} LIMIT {0|3} {0|1|10} {|GET w_*_x GET #}
+        """
+            .replace(
+                "NUMBERS",
+                IntStream.range(0, 100)
+                    .mapToObj(i -> Integer.toString(i * 37 % 350))
+                    .collect(joining(" "))));
   }
 }
