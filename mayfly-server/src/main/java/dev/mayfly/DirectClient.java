@@ -2,26 +2,12 @@ package dev.mayfly;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.mayfly.server.client.Bulk;
-import dev.mayfly.server.client.ErrorReply;
-import dev.mayfly.server.client.RespReader;
-import dev.mayfly.server.client.Verbatim;
 import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.core.Command;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.LocalClient;
 import dev.mayfly.server.resp.Args;
-import dev.mayfly.server.resp.RespWriter;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,12 +61,12 @@ public final class DirectClient implements AutoCloseable {
    *     that is blocked closes the client.
    */
   public @Nullable Object call(Object... words) {
-    return toJava(execute(words), Bulk::toString);
+    return execute(words, new JavaReply(false));
   }
 
   /** As {@link #call}, with bulk strings as {@code byte[]}. */
   public @Nullable Object callBinary(Object... words) {
-    return toJava(execute(words), Bulk::bytes);
+    return execute(words, new JavaReply(true));
   }
 
   @Override
@@ -92,18 +78,13 @@ public final class DirectClient implements AutoCloseable {
     return !client.session().isKilled();
   }
 
-  private @Nullable Object execute(Object[] words) {
-    RespWriter writer = new RespWriter(0);
-    client.execute(checked(words), writer, writer::raw);
-    try {
-      Object reply = new RespReader(new ByteArrayInputStream(writer.take())).read();
-      if (reply instanceof ErrorReply error) {
-        throw new CommandException(error.message());
-      }
-      return reply;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  private @Nullable Object execute(Object[] words, JavaReply reply) {
+    client.execute(checked(words), reply, reply::decode);
+    Object value = reply.take();
+    if (value instanceof CommandException error) {
+      throw error;
     }
+    return value;
   }
 
   private Args checked(Object[] words) {
@@ -111,10 +92,11 @@ public final class DirectClient implements AutoCloseable {
       throw new IllegalArgumentException("A call needs a command");
     }
     Args args = new Args();
+    long maxBytes = core.config().get(Settings.PROTO_MAX_BULK_LEN);
     for (Object word : words) {
       // A copy, because a handler trusts what it has checked and another thread may hold the array.
       byte[] bytes = word instanceof byte[] raw ? raw.clone() : word.toString().getBytes(UTF_8);
-      if (bytes.length > core.config().get(Settings.PROTO_MAX_BULK_LEN)) {
+      if (bytes.length > maxBytes) {
         throw new IllegalArgumentException("An argument is longer than proto-max-bulk-len");
       }
       args.add(bytes, 0, bytes.length);
@@ -129,25 +111,5 @@ public final class DirectClient implements AutoCloseable {
           "'" + name + "' needs a session of its own: use Mayfly.client()");
     }
     return args;
-  }
-
-  private static @Nullable Object toJava(@Nullable Object reply, Function<Bulk, Object> strings) {
-    return switch (reply) {
-      case Bulk bulk -> strings.apply(bulk);
-      case Verbatim verbatim -> verbatim.text();
-      case ErrorReply error -> new CommandException(error.message());
-      case Map<?, ?> map -> {
-        Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
-        map.forEach((key, value) -> copy.put(toJava(key, strings), toJava(value, strings)));
-        yield copy;
-      }
-      case Collection<?> items -> {
-        Collection<@Nullable Object> copy =
-            items instanceof Set ? new LinkedHashSet<>() : new ArrayList<>();
-        items.forEach(item -> copy.add(toJava(item, strings)));
-        yield copy;
-      }
-      case null, default -> reply;
-    };
   }
 }

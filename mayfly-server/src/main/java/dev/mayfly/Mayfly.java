@@ -14,9 +14,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +30,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Mayfly implements AutoCloseable {
-  private static final int MOST_IDLE_CLIENTS = 64;
-
   private final Server server;
-  private final Queue<DirectClient> idleClients = new ArrayBlockingQueue<>(MOST_IDLE_CLIENTS);
+  private final IdleClients idleClients = new IdleClients();
   private volatile boolean closing;
 
   @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a close that SHUTDOWN began.
@@ -109,7 +105,7 @@ public final class Mayfly implements AutoCloseable {
   }
 
   private @Nullable Object borrowing(Function<DirectClient, @Nullable Object> call) {
-    DirectClient idle = idleClients.poll();
+    DirectClient idle = idleClients.take();
     DirectClient client = idle != null ? idle : new DirectClient(server.core(), true);
     try {
       return call.apply(client);

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mayfly.server.text.Words;
 import dev.mayfly.testkit.Peer;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
@@ -26,8 +26,8 @@ public record Load(String command, int keys, int pipeline, int connections, List
   private static final Pattern VALUE = Pattern.compile("\\{v(\\d+)}");
   private static final int FILL_PIPELINE = 100;
 
-  /** A longer value may not fit on a command line, so valkey-benchmark makes it. */
-  private static final int LONGEST_SPELLED_VALUE = 32 * 1024;
+  /** A longer word may not fit on a command line, so it must be the last, and goes by a pipe. */
+  private static final int LONGEST_ARGUMENT = 32 * 1024;
 
   public Load(String command, int keys, int pipeline, int connections) {
     this(command, keys, pipeline, connections, List.of());
@@ -78,8 +78,7 @@ public record Load(String command, int keys, int pipeline, int connections, List
     byte[] line =
         VALUE
             .matcher(command.replace("{n}", NUMBER))
-            .replaceAll(
-                value -> size(value) > LONGEST_SPELLED_VALUE ? "__data__" : "v".repeat(size(value)))
+            .replaceAll(value -> "v".repeat(Integer.parseInt(value.group(1))))
             .getBytes(UTF_8);
     List<byte[]> words = Objects.requireNonNull(Words.split(line, 0, line.length), "open quote");
     return words.stream().map(word -> new String(word, UTF_8)).toList();
@@ -95,19 +94,23 @@ public record Load(String command, int keys, int pipeline, int connections, List
   }
 
   private double run(Trial trial, String limit, long amount) throws IOException {
-    int dataBytes = VALUE.matcher(command).results().mapToInt(Load::size).max().orElse(1);
+    List<String> words = new ArrayList<>(words());
+    String piped = words.getLast().length() > LONGEST_ARGUMENT ? words.removeLast() : "";
     List<String> arguments = new ArrayList<>();
     arguments.add(Peer.VALKEY.program("benchmark").toString());
     arguments.addAll(List.of("-h", "127.0.0.1", "-p", Integer.toString(trial.port()), "--csv"));
     arguments.addAll(List.of("-r", Integer.toString(keys), "-P", Integer.toString(pipeline)));
     arguments.addAll(List.of("-c", Integer.toString(connections / processes())));
-    arguments.addAll(List.of("-d", Integer.toString(dataBytes), limit, Long.toString(amount)));
+    arguments.addAll(List.of(limit, Long.toString(amount)));
     arguments.addAll(options);
-    arguments.add("--");
-    arguments.addAll(words());
+    arguments.addAll(piped.isEmpty() ? List.of("--") : List.of("-x", "--"));
+    arguments.addAll(words);
     List<Process> running = new ArrayList<>();
     while (running.size() < processes()) {
       running.add(new ProcessBuilder(Cores.forLoad(arguments)).redirectErrorStream(true).start());
+      try (OutputStream input = running.getLast().getOutputStream()) {
+        input.write(piped.getBytes(UTF_8));
+      }
     }
     double slowest = Double.POSITIVE_INFINITY;
     for (Process process : running) {
@@ -126,9 +129,5 @@ public record Load(String command, int keys, int pipeline, int connections, List
     String rate = fields[fields.length - 7];
     // A run of under a millisecond has no finite rate.
     return rate.equals("inf") ? Double.POSITIVE_INFINITY : Double.parseDouble(rate);
-  }
-
-  private static int size(MatchResult value) {
-    return Integer.parseInt(value.group(1));
   }
 }

@@ -15,7 +15,7 @@ import java.util.List;
 final class TlsSuite {
   private static final int KEYS = 1000;
   private static final String GET = "GET key:{n}";
-  private static final String SET_16K = "SET key:{n} {v16384}";
+  private static final String SET_16K = "SET key:{n} {v16000}";
   private static final String SET_32 = "SET key:{n} {v32}";
 
   static final Suite SUITE =
@@ -26,7 +26,6 @@ final class TlsSuite {
               secured("tls-get-p1", SET_32, new Load(GET, KEYS, 1, 10), 10_000),
               secured("tls-get-p16", SET_32, new Load(GET, KEYS, 16, 10), 160_000),
               secured("tls-get-16k", SET_16K, new Load(GET, KEYS, 4, 10), 10_000),
-              secured("tls-set-16k", SET_16K, new Load(SET_16K, KEYS, 4, 10), 10_000),
               secured("tls-handshake", SET_32, new Load(GET, KEYS, 1, 10).with("-k", "0"), 10)));
 
   private TlsSuite() {}

@@ -50,6 +50,12 @@ public final class Slice implements Bytes, Comparable<Slice> {
     return this;
   }
 
+  /** Takes over what {@code twin}, which has the same bytes, knows of its hash and its place. */
+  public void learnFrom(Slice twin) {
+    hash = twin.hash;
+    setHint(twin.hintStamp, twin.hint);
+  }
+
   /** Becomes a copy of {@code source}, in a buffer that the next load reuses. */
   public Slice load(Bytes source) {
     return load(source, 0, source.length());
@@ -163,7 +169,9 @@ public final class Slice implements Bytes, Comparable<Slice> {
   }
 
   public Slice copy() {
-    return of(toArray());
+    Slice copy = of(toArray());
+    copy.hash = hash;
+    return copy;
   }
 
   @Override

@@ -147,14 +147,14 @@ public final class Dispatcher implements Observer, AutoCloseable {
     if (command.has(Flag.WRITE)) {
       parent.noteNestedWrite();
     }
-    long start = System.nanoTime();
+    long start = stopwatch.beforeNested(parent.command(), command);
     try {
       execute(call);
     } catch (CommandError failure) {
       tally.countFailed(command, failure);
       throw failure;
     } finally {
-      stopwatch.report(session, command, args, 1, System.nanoTime() - start);
+      stopwatch.afterNested(session, command, args, start);
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
 
 /** The server's counts: the sum of every dispatcher's tally, and named counters. Thread-safe. */
 public final class Stats {
@@ -18,11 +19,13 @@ public final class Stats {
   /** What retired dispatchers counted, less all that was counted before the last reset. */
   private final Tally offset = new Tally(new Accessor.Counts());
 
-  public synchronized Tally total() {
-    Tally total = new Tally(new Accessor.Counts());
-    total.add(offset, 1);
-    live.forEach(tally -> total.add(tally, 1));
-    return total;
+  /** The sum without {@link Tally#durations}, which are most of its bulk. */
+  public Tally total() {
+    return sum((total, tally) -> total.addCounts(tally, 1));
+  }
+
+  public Tally totalWithDurations() {
+    return sum((total, tally) -> total.add(tally, 1));
   }
 
   /** How many changes there have ever been. A reset leaves this alone. */
@@ -45,7 +48,7 @@ public final class Stats {
 
   /** CONFIG RESETSTAT. */
   public synchronized void reset() {
-    Tally total = total();
+    Tally total = totalWithDurations();
     total.changes = 0;
     offset.add(total, -1);
     counters.values().forEach(LongAdder::reset);
@@ -62,5 +65,12 @@ public final class Stats {
     if (live.remove(tally)) {
       offset.add(tally, 1);
     }
+  }
+
+  private synchronized Tally sum(BiConsumer<Tally, Tally> adder) {
+    Tally total = new Tally(new Accessor.Counts());
+    adder.accept(total, offset);
+    live.forEach(tally -> adder.accept(total, tally));
+    return total;
   }
 }

@@ -5,17 +5,28 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A dispatcher's reading of the clocks. Each reading costs a fifth of a GET, so a run of one quick
- * command within a batch shares one: its calls are timed together and see the same time of day.
+ * command within a batch shares one: its calls are timed together and see the same time of day. Of
+ * a script's quick commands one in sixteen is timed, and the others count as taking as long.
  */
 final class Stopwatch {
   /** The time of day is read again once it is this stale. */
   private static final long MAX_CLOCK_AGE_NANOS = 20_000;
 
+  private static final int SAMPLE_INTERVAL = 16;
+
+  /** A sample stands for other calls only if it is this short, so a pause is counted once. */
+  private static final long MAX_SAMPLE_NANOS = 2_000;
+
+  private static final long UNTIMED = Long.MIN_VALUE;
+
+  private final short[] sampleNanos = new short[CommandTable.MAX_COMMANDS];
+  private final byte[] untimedLeft = new byte[CommandTable.MAX_COMMANDS];
   private final Core core;
   private final Tally tally;
   private long clockMillis;
   private long clockReadNanos;
   private long lapNanos;
+  private long nestedEndNanos;
   private int calls;
   private @Nullable Session session;
   private @Nullable Command command;
@@ -24,6 +35,7 @@ final class Stopwatch {
   Stopwatch(Core core, Tally tally) {
     this.core = core;
     this.tally = tally;
+    this.nestedEndNanos = System.nanoTime();
   }
 
   long clockMillis() {
@@ -48,7 +60,7 @@ final class Stopwatch {
     this.args = args;
     session.commandCount++;
     calls++;
-    if (!(command.has(Flag.FAST) || command.has(Flag.BRIEF)) || core.timesEachCall()) {
+    if (!isQuick(command)) {
       stop();
     }
   }
@@ -66,7 +78,34 @@ final class Stopwatch {
     }
   }
 
-  void report(Session session, Command command, Args args, int calls, long nanos) {
+  /** Returns what {@link #afterNested} needs. */
+  long beforeNested(Command outer, Command command) {
+    if (outer.group() == Group.TRANSACTIONS) {
+      return Math.max(lapNanos, nestedEndNanos); // nothing comes between its commands
+    }
+    if (untimedLeft[command.id] > 0 && isQuick(command)) {
+      untimedLeft[command.id]--;
+      return UNTIMED;
+    }
+    return System.nanoTime();
+  }
+
+  void afterNested(Session session, Command command, Args args, long start) {
+    long nanos = sampleNanos[command.id];
+    if (start != UNTIMED) {
+      nestedEndNanos = System.nanoTime();
+      nanos = nestedEndNanos - start;
+      sampleNanos[command.id] = (short) nanos;
+      untimedLeft[command.id] = (byte) (nanos <= MAX_SAMPLE_NANOS ? SAMPLE_INTERVAL - 1 : 0);
+    }
+    report(session, command, args, 1, nanos);
+  }
+
+  private boolean isQuick(Command command) {
+    return (command.has(Flag.FAST) || command.has(Flag.BRIEF)) && !core.timesEachCall();
+  }
+
+  private void report(Session session, Command command, Args args, int calls, long nanos) {
     tally.nanos[command.id] += nanos;
     for (Timing timing : core.timings.all()) {
       timing.timed(tally, session, command, args, calls, nanos);

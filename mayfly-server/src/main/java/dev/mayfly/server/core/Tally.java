@@ -91,6 +91,16 @@ public final class Tally {
 
   /** Adds another tally, or with a sign of -1 subtracts it. */
   void add(Tally other, int sign) {
+    addCounts(other, sign);
+    for (int id = 0; other.shown && id < durations.length; id++) {
+      Durations theirs = other.durations[id];
+      if (theirs != null) {
+        durationsAt(id).add(theirs, sign);
+      }
+    }
+  }
+
+  void addCounts(Tally other, int sign) {
     keys.expired += sign * other.keys.expired;
     keys.expiredFields += sign * other.keys.expiredFields;
     keys.evicted += sign * other.keys.evicted;
@@ -108,10 +118,6 @@ public final class Tally {
       nanos[id] += sign * other.nanos[id];
       rejected[id] += sign * other.rejected[id];
       failed[id] += sign * other.failed[id];
-      Durations theirs = other.durations[id];
-      if (theirs != null) {
-        durationsAt(id).add(theirs, sign);
-      }
     }
     other.errorsByCode.forEach((code, count) -> errorsByCode.merge(code, sign * count, Long::sum));
     errorsByCode.values().removeIf(count -> count == 0);

@@ -15,6 +15,7 @@ import dev.mayfly.server.core.InfoSections;
 import dev.mayfly.server.core.Link;
 import dev.mayfly.server.core.Session;
 import dev.mayfly.server.core.Tally;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -22,7 +23,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ToLongFunction;
 
@@ -38,6 +38,7 @@ public final class InfoCommand {
   /** What Valkey reports to clients that know only Redis. */
   public static final String REDIS_VERSION = "7.2.4";
 
+  private static final int USUAL_LENGTH = 4096;
   private static final Set<String> ONLY_WHEN_ASKED = Set.of("commandstats", "latencystats");
 
   private final Core core;
@@ -77,7 +78,7 @@ public final class InfoCommand {
   }
 
   static String decimals(double number, int places) {
-    return String.format(Locale.ROOT, "%." + places + "f", number);
+    return BigDecimal.valueOf(Math.round(number * Math.pow(10, places)), places).toPlainString();
   }
 
   private static void info(Call call) {
@@ -87,23 +88,29 @@ public final class InfoCommand {
     }
     boolean all = asked.contains("all") || asked.contains("everything");
     boolean usual = asked.isEmpty() || asked.contains("default");
-    StringJoiner text = new StringJoiner("\r\n");
+    StringBuilder text = new StringBuilder(USUAL_LENGTH);
     for (String title : call.core().info().titles()) {
       String name = title.toLowerCase(Locale.ROOT);
       if (all || asked.contains(name) || (usual && !ONLY_WHEN_ASKED.contains(name))) {
-        StringBuilder section = new StringBuilder("# " + title + "\r\n");
-        call.core()
-            .info()
-            .read(title, call)
-            .forEach(
-                (field, value) ->
-                    section
-                        .append((field + ":" + value).replace('\r', ' ').replace('\n', ' '))
-                        .append("\r\n"));
-        text.add(section);
+        text.append(text.isEmpty() ? "# " : "\r\n# ").append(title).append("\r\n");
+        call.core().info().read(title, call).forEach((field, value) -> addLine(text, field, value));
       }
     }
     call.reply().verbatim("txt", new String(text.toString().getBytes(UTF_8), ISO_8859_1));
+  }
+
+  private static void addLine(StringBuilder text, String field, Object value) {
+    text.append(oneLine(field)).append(':');
+    switch (value) {
+      case Long number -> text.append(number.longValue());
+      case Integer number -> text.append(number.intValue());
+      default -> text.append(oneLine(value.toString()));
+    }
+    text.append("\r\n");
+  }
+
+  private static String oneLine(String text) {
+    return text.replace('\r', ' ').replace('\n', ' ');
   }
 
   private void server(Call call, Map<String, Object> fields) {
@@ -176,9 +183,9 @@ public final class InfoCommand {
   }
 
   private static void cpu(Call call, Map<String, Object> fields) {
-    Machine.CpuSeconds seconds = Machine.cpuSeconds();
-    fields.put("used_cpu_sys", decimals(seconds.system(), 6));
-    fields.put("used_cpu_user", decimals(seconds.user(), 6));
+    Machine.Usage usage = Machine.usage();
+    fields.put("used_cpu_sys", decimals(usage.systemSeconds(), 6));
+    fields.put("used_cpu_user", decimals(usage.userSeconds(), 6));
   }
 
   private void commands(Call call, Map<String, Object> fields) {

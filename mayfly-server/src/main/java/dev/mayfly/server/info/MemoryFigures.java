@@ -32,7 +32,9 @@ record MemoryFigures(
                 shard ->
                     shard.storage.records.holeBytes() + shard.storage.blocks.slabs().holeBytes()),
         pool.residentBytes(),
-        Machine.residentBytes().orElse(pool.residentBytes() + Runtime.getRuntime().totalMemory()),
+        Machine.usage()
+            .residentBytes()
+            .orElse(pool.residentBytes() + Runtime.getRuntime().totalMemory()),
         call.core().sessions().all().stream().mapToLong(Session::bufferedBytes).sum(),
         call.core().store().keys());
   }

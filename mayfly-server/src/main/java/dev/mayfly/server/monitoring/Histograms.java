@@ -75,7 +75,7 @@ final class Histograms implements Timing {
   }
 
   private Map<String, Durations> durationsOf(Collection<Command> commands) {
-    Tally total = core.stats().total();
+    Tally total = core.stats().totalWithDurations();
     Map<String, Durations> found = new LinkedHashMap<>();
     for (Command command : commands) {
       Durations durations = total.durations(command);

@@ -3,6 +3,7 @@ package dev.mayfly.server.scripting;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.lua.runtime.Budget;
 import dev.mayfly.lua.value.LuaError;
 import dev.mayfly.lua.value.LuaString;
@@ -22,12 +23,16 @@ final class Bridge {
   /** A command counts as this much work, so that the watchdog looks in every few of them. */
   private static final int WORK_BYTES_PER_COMMAND = 8192;
 
+  private static final int KEY_GUESSES = 3;
+
   private final Budget budget;
   private final Watchdog watchdog;
   private final LuaReply reply;
   private final Args args = new Args();
 
   private @Nullable Call call;
+  private int keyCount;
+  private int lastKey;
   private boolean readOnly;
   private boolean outOfMemory;
   private boolean propagates;
@@ -43,8 +48,10 @@ final class Bridge {
    *
    * @param outOfMemory whether its first write must not be one that takes memory
    */
-  void begin(Call running, boolean readOnly, boolean outOfMemory) {
+  void begin(Call running, int keyCount, boolean readOnly, boolean outOfMemory) {
     this.call = running;
+    this.keyCount = keyCount;
+    lastKey = 0;
     this.readOnly = readOnly;
     this.outOfMemory = outOfMemory;
     propagates = true;
@@ -118,6 +125,9 @@ final class Bridge {
       parent.dispatcher().tally().countRejected(command, refusal);
       throw refusal;
     }
+    if (args.count() > 1) {
+      recognize(args.get(1), parent);
+    }
     Dispatcher dispatcher = parent.dispatcher();
     int effectsBefore = dispatcher.effects().count();
     try {
@@ -126,6 +136,20 @@ final class Bridge {
       if (!propagates) {
         dispatcher.effects().keepOnlyRemovalsFrom(effectsBefore);
       }
+    }
+  }
+
+  /** The script's declared keys have been looked up already, and it tends to take them in turn. */
+  private void recognize(Slice name, Call script) {
+    int key = lastKey;
+    for (int left = Math.min(keyCount, KEY_GUESSES); left > 0; left--) {
+      Slice declared = script.arg(Scripting.FIRST_KEY + key);
+      if (declared.equals(name)) {
+        name.learnFrom(declared);
+        lastKey = key;
+        return;
+      }
+      key = key + 1 == keyCount ? 0 : key + 1;
     }
   }
 

@@ -86,12 +86,12 @@ final class Sandbox {
     boolean readOnly = call.command().has(Flag.READONLY);
     boolean outOfMemory = !script.has(ScriptFlag.ALLOW_OOM) && isOutOfMemory(call);
     admit(call, script, readOnly, outOfMemory);
-    LuaTable keys = strings(call, 3, 3 + keyCount);
-    LuaTable arguments = strings(call, 3 + keyCount, call.argc());
+    LuaTable keys = strings(call, Scripting.FIRST_KEY, Scripting.FIRST_KEY + keyCount);
+    LuaTable arguments = strings(call, Scripting.FIRST_KEY + keyCount, call.argc());
     boolean isFunction = script.kind() == Script.Kind.FUNCTION;
     int database = call.database();
     watchdog.begin(call, script);
-    bridge.begin(call, readOnly || script.has(ScriptFlag.NO_WRITES), outOfMemory);
+    bridge.begin(call, keyCount, readOnly || script.has(ScriptFlag.NO_WRITES), outOfMemory);
     try {
       if (!isFunction) {
         expose(keys, arguments);

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Installs scripts and functions, and holds what their commands share. */
 public final class Scripting {
+  /** Where the keys begin in a request that runs a script. */
+  static final int FIRST_KEY = 3;
+
   final Watchdog watchdog;
   private final CommandTable commands;
   private @Nullable Sandbox sandbox;
@@ -55,7 +58,7 @@ public final class Scripting {
 
   static int keyCount(Call call, String notANumber) {
     long count = call.longArg(2, Long.MIN_VALUE, Long.MAX_VALUE, notANumber);
-    if (count > call.argc() - 3) {
+    if (count > call.argc() - FIRST_KEY) {
       throw CommandError.of("Number of keys can't be greater than number of args");
     }
     if (count < 0) {
