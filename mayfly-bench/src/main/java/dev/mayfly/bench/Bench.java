@@ -2,6 +2,7 @@ package dev.mayfly.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.mayfly.bench.soak.Soak;
 import dev.mayfly.server.config.Config;
 import dev.mayfly.server.config.Settings;
 import java.nio.file.Path;
@@ -17,12 +18,14 @@ public final class Bench {
       Usage: ./bench [--mayfly] [--valkey] [--redis] [--brief] [--launcher PROGRAM]
                      [SUITE | ROW]...
              ./bench replay TRACE MAXMEMORY
+             ./bench soak [DURATION]
 
       Runs the named suites and rows, or all, and prints a Markdown table for each suite.
       The flags choose the servers; without any, all three run.
       With --brief, throughput is timed in one round, not three.
       With --launcher, PROGRAM starts Mayfly in place of ./mayfly.
       `replay` gives the misses of each eviction policy on a file of one key a line.
+      `soak` runs every feature at once, for 20m unless told otherwise, and checks the outcome.
       """;
 
   private Bench() {}
@@ -39,6 +42,9 @@ public final class Bench {
       long limitBytes = Config.defaults().with("maxmemory", names.get(2)).get(Settings.MAXMEMORY);
       new Replay(Path.of(names.get(1))).report(limitBytes);
       return;
+    }
+    if (!names.isEmpty() && names.getFirst().equals("soak")) {
+      System.exit(Soak.command(names.subList(1, names.size())));
     }
     System.setProperty(Speed.BRIEF_PROPERTY, Boolean.toString(names.remove("--brief")));
     int launcher = names.indexOf("--launcher");

@@ -3,19 +3,20 @@ package dev.mayfly.server;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mayfly.server.client.ErrorReply;
 import dev.mayfly.server.client.RespClient;
 import dev.mayfly.server.text.Words;
 import dev.mayfly.testkit.Peer;
 import dev.mayfly.testkit.ServerProcess;
+import dev.mayfly.testkit.Templates;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -23,14 +24,13 @@ import java.util.stream.Stream;
  * replies and the same keyspace notifications. Keep one in a static {@code @AutoClose} field.
  */
 public final class Parity implements AutoCloseable {
-  private static final Pattern CHOICE = Pattern.compile("\\{([^{}]*)}");
-
   private TestServer mayfly;
   private ServerProcess valkey;
 
   /**
    * Compares lines of commands, quoted as for valkey-cli, starting from empty servers. A line that
-   * starts with "~" has its array sorted first; one with "#" is a comment.
+   * starts with "~" has its array sorted first; of one with "?" only an error, or else the reply's
+   * type and size, counts; one with "#" is a comment.
    */
   public void check(String lines) {
     check(lines.lines().toList());
@@ -52,16 +52,22 @@ public final class Parity implements AutoCloseable {
       List<String> differences = new ArrayList<>();
       for (int i = 0; i < commands.size() && differences.size() < 8; i++) {
         if (!expected.get(i).equals(actual.get(i))) {
+          int same = Arrays.mismatch(expected.get(i).toCharArray(), actual.get(i).toCharArray());
+          int from = Math.max(0, same - 250);
           differences.add(
               "\n#%d %.300s\n  Valkey: %.500s\n  Mayfly: %.500s"
-                  .formatted(i, commands.get(i), expected.get(i), actual.get(i)));
+                  .formatted(
+                      i,
+                      commands.get(i),
+                      expected.get(i).substring(from),
+                      actual.get(i).substring(from)));
         }
       }
       assertThat(differences).as("RESP" + protocol).isEmpty();
     }
   }
 
-  /** Compares random commands. In a template, {@code {a|b|c}} stands for one of a, b and c. */
+  /** Compares random commands, drawn from {@link Templates}. */
   public void checkRandom(long seed, int count, String templates) {
     check(randomCommands(seed, count, templates));
   }
@@ -69,10 +75,8 @@ public final class Parity implements AutoCloseable {
   /** The commands that {@link #checkRandom} would compare. */
   public static List<String> randomCommands(long seed, int count, String templates) {
     Random random = new Random(seed);
-    List<String> all = templates.lines().filter(line -> !line.isBlank()).toList();
-    return Stream.generate(() -> expand(all.get(random.nextInt(all.size())), random))
-        .limit(count)
-        .toList();
+    Templates all = new Templates(templates);
+    return Stream.generate(() -> all.draw(random)).limit(count).toList();
   }
 
   @Override
@@ -83,18 +87,6 @@ public final class Parity implements AutoCloseable {
     }
   }
 
-  private static String expand(String template, Random random) {
-    String line = template;
-    for (Matcher choice = CHOICE.matcher(line); choice.find(); choice = CHOICE.matcher(line)) {
-      String[] options = choice.group(1).split("\\|", -1);
-      line =
-          line.substring(0, choice.start())
-              + options[random.nextInt(options.length)]
-              + line.substring(choice.end());
-    }
-    return line;
-  }
-
   private static List<String> transcript(int port, int protocol, List<String> commands) {
     try (RespClient client = RespClient.connect(port);
         RespClient listener = RespClient.connect(port)) {
@@ -103,9 +95,11 @@ public final class Parity implements AutoCloseable {
       listener.call("PSUBSCRIBE", "__keyevent*");
       List<String> transcript = new ArrayList<>();
       for (String line : commands) {
-        byte[] bytes = line.replaceFirst("^~", "").getBytes(ISO_8859_1);
+        byte[] bytes = line.replaceFirst("^[~?]", "").getBytes(ISO_8859_1);
         Object reply = client.call(Words.split(bytes, 0, bytes.length).toArray());
-        if (line.startsWith("~") && reply instanceof Collection<?> elements) {
+        if (line.startsWith("?") && reply != null && !(reply instanceof ErrorReply)) {
+          reply = reply instanceof Collection<?> all ? all.size() : reply.getClass();
+        } else if (line.startsWith("~") && reply instanceof Collection<?> elements) {
           reply = elements.stream().map(Parity::show).sorted().toList();
         }
         transcript.add(show(reply) + " " + eventsSoFar(listener));

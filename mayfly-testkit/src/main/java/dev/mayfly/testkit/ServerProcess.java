@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 /** A server in a process of its own, on loopback. Closing kills it and deletes its folder. */
 public final class ServerProcess implements AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofSeconds(60);
+  private static final Duration NAP = Duration.ofMillis(5);
 
   private final Process process;
   private final Path folder;
@@ -96,13 +97,13 @@ public final class ServerProcess implements AutoCloseable {
   }
 
   private void awaitListening() {
-    long deadline = System.nanoTime() + START_LIMIT.toNanos();
-    while (process.isAlive() && System.nanoTime() < deadline) {
+    // Counting naps, unlike reading a clock, outlasts a suspended machine.
+    for (long naps = START_LIMIT.dividedBy(NAP); naps > 0 && process.isAlive(); naps--) {
       try {
         new Socket(InetAddress.getLoopbackAddress(), port).close();
         return;
       } catch (IOException notYet) {
-        LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+        LockSupport.parkNanos(NAP.toNanos());
       }
     }
     String log = log();

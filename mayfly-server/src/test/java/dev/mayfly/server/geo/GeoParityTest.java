@@ -10,15 +10,11 @@ import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-class GeoParityTest {
+public class GeoParityTest {
   @AutoClose private static final Parity PARITY = new Parity();
 
-  @Test
-  void optionsAndErrors() {
-    PARITY.checkRandom(
-        1,
-        2000,
-        """
+  public static final String PLACES =
+      """
         GEOADD {g|g|text} {|||NX|XX|CH|NX XX|GT} {13.36|15.087|0|-7.5|181|x|inf} {38.11|37.5|0|86} {p|q|r} {||14 37 s|1}
         {GEOPOS|GEOHASH} {g|none|text} {|p|q x s}
         GEODIST {g|g|none|text} {p|q} {p|r|s|x} {|m|KM|ft|mi|yd|m m}
@@ -27,7 +23,11 @@ class GeoParityTest {
         {GEOSEARCH|GEOSEARCHSTORE out} {g|g|none} {FROMMEMBER p|FROMLONLAT 14 38|FROMMEMBER p FROMLONLAT 1 1|} {BYRADIUS 200 km|BYBOX 400 200 km|BYBOX 1 -1 m|BYBOX x 1 m|BYBOX 1 x m|BYBOX 1 1 m BYRADIUS 1 m|} ASC {|WITHDIST|STOREDIST|STORE out}
         {GEOSEARCH|GEOSEARCHSTORE out} g BYPOLYGON {3|3|2|4|x} 10 30 20 35 14 {45|95} {ASC|ASC WITHDIST|FROMMEMBER p|BYRADIUS 1 m}
         {SET text x|ZRANGE g 0 -1 WITHSCORES|ZRANGE out 0 -1|ZREM g p}
-        """);
+        """;
+
+  @Test
+  void optionsAndErrors() {
+    PARITY.checkRandom(1, 2000, PLACES);
   }
 
   @Test

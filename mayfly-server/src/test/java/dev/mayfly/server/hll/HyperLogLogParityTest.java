@@ -8,21 +8,21 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-class HyperLogLogParityTest {
+public class HyperLogLogParityTest {
   @AutoClose private static final Parity PARITY = new Parity();
 
-  @Test
-  void commandsAndErrors() {
-    PARITY.checkRandom(
-        1,
-        1000,
-        """
+  public static final String SKETCHES =
+      """
         PFADD {a|b|c|text|sorted} {|x|""|longer-than-a-word} {|1|2|3|4|5|6|7|8|9}{|1|2|3|4|5|6|7|8|9}
         PFCOUNT {a|b|c|text|sorted} {||b|none}
         PFMERGE {a|c|text} {|a|b|b none|sorted}
         PFDEBUG {ENCODING|DECODE|DECODE|x} {a|b|c|none|text}
         {SET text HYLL|ZADD sorted 1 m|DEL a|DEL c|STRLEN a|PFDEBUG TODENSE c|EXPIREAT a 4102444800|EXPIRETIME a}
-        """);
+        """;
+
+  @Test
+  void commandsAndErrors() {
+    PARITY.checkRandom(1, 1000, SKETCHES);
   }
 
   @Test

@@ -4,13 +4,11 @@ import dev.mayfly.server.Parity;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-class ListParityTest {
+public class ListParityTest {
   @AutoClose private static final Parity PARITY = new Parity();
 
-  @Test
-  void commandsOnPackedAndLargeLists() {
-    String templates =
-        """
+  public static final String LISTS =
+      """
         {LPUSH|RPUSH|LPUSHX|RPUSHX} {a|b} ELEMENT {|ELEMENT ELEMENT ELEMENT}
         {LPUSH|RPUSH} {a|b} ELEMENT ELEMENT ELEMENT ELEMENT
         {LPOP|RPOP} {a|b} {||0|1|3}
@@ -26,17 +24,11 @@ class ListParityTest {
         {BLMOVE {a|b} {a|b} {LEFT|RIGHT} {LEFT|RIGHT}|BRPOPLPUSH {a|b} {a|b}} 0.001
         {PEXPIRETIME {a|b}|EXPIREAT a 4102444800|COPY a b REPLACE|TYPE b}
         """
-            .replace("ELEMENT", "{x|y|1|\"\"|" + "m".repeat(200) + "|{z|" + "l".repeat(1500) + "}}")
-            .replace("WHERE", "{0|1|5|-1|-4|99|-99|9223372036854775807|-9223372036854775808}");
-    PARITY.checkRandom(1, 1000, templates);
-  }
+          .replace("ELEMENT", "{x|y|1|\"\"|" + "m".repeat(200) + "|{z|" + "l".repeat(1500) + "}}")
+          .replace("WHERE", "{0|1|5|-1|-4|99|-99|9223372036854775807|-9223372036854775808}");
 
-  @Test
-  void errors() {
-    PARITY.checkRandom(
-        2,
-        700,
-        """
+  public static final String ERRORS =
+      """
         {RPUSH list a b c|SET text x|LPUSH text a|RPUSHX text a|LLEN text}
         {LPOP|RPOP} KEY {|-1|x|1 1|0}
         {LINDEX KEY {x|0}|LRANGE KEY {x|0} {x|1}|LTRIM KEY {x|0} {x|-1}|LSET KEY {x|0|99} v}
@@ -47,7 +39,16 @@ class ListParityTest {
         {BLPOP KEY KEY|BRPOPLPUSH KEY KEY|BLMOVE KEY KEY LEFT {LEFT|up}} {0.001|-1|x|nan|inf|1e17|0x7FFFFFFFFFFFFF}
         CLIENT UNBLOCK {x|999999} {|ERROR|timeout|never}
         """
-            .replace("KEY", "{list|text|none}"));
+          .replace("KEY", "{list|text|none}");
+
+  @Test
+  void commandsOnPackedAndLargeLists() {
+    PARITY.checkRandom(1, 1000, LISTS);
+  }
+
+  @Test
+  void errors() {
+    PARITY.checkRandom(2, 700, ERRORS);
   }
 
   @Test

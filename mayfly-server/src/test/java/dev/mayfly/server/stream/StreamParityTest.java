@@ -9,11 +9,11 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-class StreamParityTest {
+public class StreamParityTest {
   @AutoClose private static final Parity PARITY = new Parity();
 
   /** Commands whose replies do not depend on the time. */
-  static final String WORKLOAD =
+  public static final String WORKLOAD =
       """
       XADD s {|||NOMKSTREAM|MAXLEN 6|MINID NUMBER} {NUMBER-*|ID} f {v|BIG} {|g w}
       XADD s NUMBER-* f v
@@ -41,6 +41,28 @@ class StreamParityTest {
           .replace("WHO", "{ann|bob}")
           .replace("BIG", "{v|w|" + "b".repeat(1400) + "}");
 
+  public static final String ERRORS =
+      """
+        {SET text x|XGROUP CREATE s g 0 MKSTREAM|XADD s 5-* f v|DEL s none}
+        XADD THING {|MAXLEN -1|MAXLEN x|MAXLEN 1 MINID 1|LIMIT 1|LIMIT 0|MAXLEN 1 LIMIT 1|MINID ~ 0 LIMIT -1|MAXLEN ~} ODD {f v|f v g|f}
+        XTRIM THING {MAXLEN|MINID|LIMIT|FOO} {|~|=} {1|x|0} {|LIMIT 1|x}
+        {XRANGE|XREVRANGE} THING {|(}ODD {|(}ODD {|COUNT 0|COUNT x|COUNT|COUNT -1}
+        {XDEL THING|XACK THING {g|h}} 5 ODD
+        XSETID THING ODD {|ENTRIESADDED {-1|0|x|9}|MAXDELETEDID ODD|FOO}
+        {XREAD|XREADGROUP {GROUP {g|h} c|COUNT 1 COUNT 1}} {|BLOCK {1|-1|1.5|9223372036854775807}|COUNT x|NOACK|GROUP g c} STREAMS THING {ODD|>|$|s 0}
+        XGROUP {CREATE|SETID} THING {g|h} {ODD|$} {|MKSTREAM|ENTRIESREAD {-2|-1|x}|FOO|MKSTREAM ENTRIESREAD 1 MKSTREAM}
+        {XGROUP {DESTROY THING h|{CREATECONSUMER|DELCONSUMER} THING {g|h} c|FOO}|XINFO {GROUPS THING|CONSUMERS THING nobody|STREAM THING {x|FULL COUNT|FULL COUNT x}}}
+        XPENDING THING {g|h} {|-|IDLE x - + 1|IDLE 1 - +|ODD ODD {0|x}|- + 1 nobody|- + -1}
+        XCLAIM THING {g|h} c {0|x} ODD {|IDLE x|TIME x|RETRYCOUNT x|LASTID x|IDLE}
+        XAUTOCLAIM THING {g|h} c {0|x} {|(}ODD {|COUNT 0|COUNT x|COUNT 8070450532247928833|FOO}
+        """
+          .replace("THING", "{s|s|text|none}")
+          .replace(
+              "ODD",
+              "{0|0-0|0-*|7-*|-|+|x|1-|-1|1-2-3|+6|007|MAX|MAX-MAX|MAX-*|6-MAX|18446744073709551616}")
+          .replace("MAX|", "18446744073709551615|")
+          .replace("MAX-", "18446744073709551615-");
+
   @Test
   void entriesAndGroups() {
     for (int seed = 0; seed < 5; seed++) {
@@ -65,28 +87,6 @@ class StreamParityTest {
 
   @Test
   void errors() {
-    PARITY.checkRandom(
-        1,
-        1200,
-        """
-        {SET text x|XGROUP CREATE s g 0 MKSTREAM|XADD s 5-* f v|DEL s none}
-        XADD THING {|MAXLEN -1|MAXLEN x|MAXLEN 1 MINID 1|LIMIT 1|LIMIT 0|MAXLEN 1 LIMIT 1|MINID ~ 0 LIMIT -1|MAXLEN ~} ODD {f v|f v g|f}
-        XTRIM THING {MAXLEN|MINID|LIMIT|FOO} {|~|=} {1|x|0} {|LIMIT 1|x}
-        {XRANGE|XREVRANGE} THING {|(}ODD {|(}ODD {|COUNT 0|COUNT x|COUNT|COUNT -1}
-        {XDEL THING|XACK THING {g|h}} 5 ODD
-        XSETID THING ODD {|ENTRIESADDED {-1|0|x|9}|MAXDELETEDID ODD|FOO}
-        {XREAD|XREADGROUP {GROUP {g|h} c|COUNT 1 COUNT 1}} {|BLOCK {1|-1|1.5|9223372036854775807}|COUNT x|NOACK|GROUP g c} STREAMS THING {ODD|>|$|s 0}
-        XGROUP {CREATE|SETID} THING {g|h} {ODD|$} {|MKSTREAM|ENTRIESREAD {-2|-1|x}|FOO|MKSTREAM ENTRIESREAD 1 MKSTREAM}
-        {XGROUP {DESTROY THING h|{CREATECONSUMER|DELCONSUMER} THING {g|h} c|FOO}|XINFO {GROUPS THING|CONSUMERS THING nobody|STREAM THING {x|FULL COUNT|FULL COUNT x}}}
-        XPENDING THING {g|h} {|-|IDLE x - + 1|IDLE 1 - +|ODD ODD {0|x}|- + 1 nobody|- + -1}
-        XCLAIM THING {g|h} c {0|x} ODD {|IDLE x|TIME x|RETRYCOUNT x|LASTID x|IDLE}
-        XAUTOCLAIM THING {g|h} c {0|x} {|(}ODD {|COUNT 0|COUNT x|COUNT 8070450532247928833|FOO}
-        """
-            .replace("THING", "{s|s|text|none}")
-            .replace(
-                "ODD",
-                "{0|0-0|0-*|7-*|-|+|x|1-|-1|1-2-3|+6|007|MAX|MAX-MAX|MAX-*|6-MAX|18446744073709551616}")
-            .replace("MAX|", "18446744073709551615|")
-            .replace("MAX-", "18446744073709551615-"));
+    PARITY.checkRandom(1, 1200, ERRORS);
   }
 }

@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-class SortedSetParityTest {
+public class SortedSetParityTest {
   @AutoClose private static final Parity PARITY = new Parity();
 
   private static final String KEY = "{a|a|b|b|c|text}";
@@ -17,12 +17,9 @@ class SortedSetParityTest {
   private static final String LEX = "{-|+|-|+|[m|(m|[o|(p|[|(|m|-x|\"\"}";
   private static final String RANK = "{0|0|1|2|-1|-1|-2|-9|9|x|-9223372036854775808}";
 
-  @Test
-  void membersRangesAndPops() {
-    checkRandom(
-        1,
-        2500,
-        """
+  public static final String RANGES =
+      spellOut(
+          """
         ZADD KEY SCORE MEMBER SCORE MEMBER SCORE MEMBER
         ZADD KEY SCORE MEMBER {SCORE|x|nan|0x10|1e400|" 1"} {MEMBER|}
         ZADD KEY {|NX|XX|GT|lt} {|CH|GT|NX|XX} {|INCR} SCORE MEMBER {||SCORE MEMBER}
@@ -38,30 +35,23 @@ class SortedSetParityTest {
         {ZPOPMIN|ZPOPMAX} KEY {||0|1|2|-1|x|1 1}
         {ZMPOP|ZMPOP|BZMPOP -1|BZMPOP x} {2|2|2|1|0|3} KEY KEY {MIN|max|up} {||COUNT 2|COUNT 0|COUNT|COUNT 1 COUNT 1}
         ZRANDMEMBER KEY {0|99|x|-9223372036854775808} {|WITHSCORES|x}
+        {BZPOPMIN|BZPOPMAX} KEY b {0.001|x|-1|x}
         ZRANDMEMBER none {|-3|4611686018427387904 WITHSCORES}
         ZSCAN KEY {0|0|x} {|MATCH [mq]*|COUNT 1|COUNT 0|NOVALUES|MATCH} {|NOSCORES}
         """);
-  }
 
-  @Test
-  void rangesByMember() {
-    checkRandom(
-        2,
-        700,
-        """
+  public static final String LEX_RANGES =
+      spellOut(
+          """
         ZADD {a|b} 0 MEMBER 0 MEMBER 0 MEMBER
         {ZRANGEBYLEX|ZREVRANGEBYLEX} {a|b} LEX LEX {|LIMIT RANK RANK|LIMIT 1 2|WITHSCORES}
         {ZRANGE|ZRANGESTORE b} a LEX LEX BYLEX {|REV} {|LIMIT 1 2}
         {ZLEXCOUNT|ZLEXCOUNT|ZREMRANGEBYLEX} {a|b} LEX LEX
         """);
-  }
 
-  @Test
-  void unionsIntersectionsAndDifferences() {
-    checkRandom(
-        3,
-        1500,
-        """
+  public static final String ALGEBRA =
+      spellOut(
+          """
         ZADD {a|b|c} SCORE MEMBER SCORE MEMBER SCORE MEMBER
         {SADD plain MEMBER MEMBER|DEL plain|SET text x|EXPIREAT c 4102444800|EXPIRETIME c}
         {ZUNION|ZINTER|ZDIFF|ZINTERCARD} {3|3|3|3|2|0|4|x} {a|plain} KEY {b|plain} {|WITHSCORES|WITHSCORES|LIMIT 1|LIMIT -1}
@@ -69,19 +59,10 @@ class SortedSetParityTest {
         {ZUNIONSTORE|ZINTERSTORE|ZDIFFSTORE} KEY 2 {a|plain} KEY {|||WEIGHTS 2 1|AGGREGATE MAX|WITHSCORES}
         ZDIFF 12 a b none none none none none none none none none plain WITHSCORES
         """);
-  }
 
-  @Test
-  void largeSets() {
-    Random random = new Random(4);
-    String fill =
-        IntStream.range(0, 400)
-            .mapToObj(i -> random.nextInt(100) + " m" + random.nextInt(1000))
-            .collect(Collectors.joining(" "));
-    checkRandom(
-        4,
-        500,
-        """
+  public static final String LARGE =
+      spellOut(
+          """
         ZADD a %s
         ZADD {a|b} {0|17|50.25|99} {m|%s}{1|2|3|4|5|6|7|8|9}
         ZRANGE {a|b} {0|63|64|200} {64|129|-1} {|REV} WITHSCORES
@@ -91,12 +72,31 @@ class SortedSetParityTest {
         {ZUNIONSTORE|ZINTERSTORE|ZDIFFSTORE} b 2 a b
         ZRANGESTORE b a 20 -20
         """
-            .formatted(fill, "long".repeat(200)));
+              .formatted(manyMembers(), "long".repeat(200)));
+
+  @Test
+  void membersRangesAndPops() {
+    PARITY.checkRandom(1, 2500, RANGES);
+  }
+
+  @Test
+  void rangesByMember() {
+    PARITY.checkRandom(2, 700, LEX_RANGES);
+  }
+
+  @Test
+  void unionsIntersectionsAndDifferences() {
+    PARITY.checkRandom(3, 1500, ALGEBRA);
+  }
+
+  @Test
+  void largeSets() {
+    PARITY.checkRandom(4, 500, LARGE);
   }
 
   @Test
   void scoresAreReadAndWrittenAlike() {
-    checkRandom(
+    PARITY.checkRandom(
         5,
         1000,
         """
@@ -105,16 +105,20 @@ class SortedSetParityTest {
         """);
   }
 
-  private static void checkRandom(long seed, int count, String templates) {
-    PARITY.checkRandom(
-        seed,
-        count,
-        templates
-            .replaceAll("\\bKEY\\b", KEY)
-            .replaceAll("\\bMEMBER\\b", MEMBER)
-            .replaceAll("\\bSCORE\\b", SCORE)
-            .replaceAll("\\bBOUND\\b", BOUND)
-            .replaceAll("\\bLEX\\b", LEX)
-            .replaceAll("\\bRANK\\b", RANK));
+  private static String manyMembers() {
+    Random random = new Random(4);
+    return IntStream.range(0, 400)
+        .mapToObj(i -> random.nextInt(100) + " m" + random.nextInt(1000))
+        .collect(Collectors.joining(" "));
+  }
+
+  private static String spellOut(String templates) {
+    return templates
+        .replaceAll("\\bKEY\\b", KEY)
+        .replaceAll("\\bMEMBER\\b", MEMBER)
+        .replaceAll("\\bSCORE\\b", SCORE)
+        .replaceAll("\\bBOUND\\b", BOUND)
+        .replaceAll("\\bLEX\\b", LEX)
+        .replaceAll("\\bRANK\\b", RANK);
   }
 }
