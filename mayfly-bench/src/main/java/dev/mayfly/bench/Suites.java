@@ -17,6 +17,7 @@ final class Suites {
           TlsSuite.SUITE,
           StringSuites.EVICTING,
           RuleSuite.SUITE,
+          Observing.SUITE,
           StringSuites.MEMORY,
           HashAndSetSuites.HASHES,
           HashAndSetSuites.SETS,

@@ -73,7 +73,7 @@ public final class Trial implements AutoCloseable {
   }
 
   /** The scheduler counts nanoseconds, where the process's total moves in steps of 10 ms. */
-  private Duration threadTime(String nameContains) throws IOException {
+  Duration threadTime(String nameContains) throws IOException {
     Path tasks = Path.of("/proc", Long.toString(server.process().pid()), "task");
     try (DirectoryStream<Path> all = Files.newDirectoryStream(tasks)) {
       for (Path task : all) {
