@@ -232,7 +232,8 @@ public final class Accessor {
   /** Whether the shard may have dead keys or garbage to reclaim. Needs no lock. */
   public boolean needsCare(int shard, long clockMillis) {
     long careAfterMillis = store.agenda.get(shard);
-    return careAfterMillis < clockMillis && (careAfterMillis == 0 || store.removesKeys());
+    return careAfterMillis < clockMillis
+        && (careAfterMillis == Agenda.GARBAGE || store.removesKeys());
   }
 
   /** Takes one short step of expiring keys and of freeing garbage in a locked shard. */

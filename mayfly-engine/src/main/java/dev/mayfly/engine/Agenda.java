@@ -5,6 +5,9 @@ import java.util.function.IntConsumer;
 
 /** When each shard next has keys to expire or garbage to free. Any thread may read it. */
 final class Agenda {
+  /** Stands for garbage, which is due at once. It is below every deadline, of which 0 is one. */
+  static final long GARBAGE = -1;
+
   private final AtomicLongArray careAfterMillis;
   private final IntConsumer alarm;
 

@@ -164,7 +164,7 @@ public final class Shard {
 
   /** Notes when the next key is due, now that those before it are gone. */
   void reschedule() {
-    long earliest = garbage.size() > 0 ? 0 : HashIndex.NEVER;
+    long earliest = garbage.size() > 0 ? Agenda.GARBAGE : HashIndex.NEVER;
     // The scratch table is left out: nothing reaps it, so a bound left there would be due for ever.
     for (int database = 0; database < tables.length - 1; database++) {
       int table = tables[database];
@@ -176,7 +176,7 @@ public final class Shard {
 
   void discardValue(RecordView record) {
     if (record.isLarge() && !garbage.discardValue(record.kind(), record.head())) {
-      needsCareAfter(0);
+      needsCareAfter(Agenda.GARBAGE);
     }
   }
 
@@ -191,7 +191,7 @@ public final class Shard {
       volatileKeys[database] = 0;
       deadlineSums[database] = 0;
       keysWithTimedMembers[database] = 0;
-      needsCareAfter(0);
+      needsCareAfter(Agenda.GARBAGE);
     }
   }
 

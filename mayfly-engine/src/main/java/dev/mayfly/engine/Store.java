@@ -109,7 +109,7 @@ public final class Store implements AutoCloseable {
     long lag = 0;
     for (int number = 0; number < shards.length; number++) {
       long dueMillis = agenda.get(number);
-      lag = dueMillis == 0 ? lag : Math.max(lag, nowMillis - 1 - dueMillis);
+      lag = dueMillis == Agenda.GARBAGE ? lag : Math.max(lag, nowMillis - 1 - dueMillis);
     }
     return lag;
   }

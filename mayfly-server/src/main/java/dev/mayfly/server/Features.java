@@ -6,6 +6,7 @@ import dev.mayfly.server.aof.AppendOnlyLog;
 import dev.mayfly.server.blocking.Blocking;
 import dev.mayfly.server.clients.ClientCommands;
 import dev.mayfly.server.clients.ConnectionCommands;
+import dev.mayfly.server.clients.ImportMode;
 import dev.mayfly.server.clients.Pause;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.geo.GeoCommands;
@@ -64,6 +65,7 @@ final class Features {
     ConnectionCommands.install(core);
     ClientCommands.install(core);
     Pause.install(core);
+    ImportMode.install(core);
     TrackingCommands.install(core);
     PubSubCommands.install(core);
     TransactionCommands.install(core);

@@ -15,6 +15,7 @@ import dev.mayfly.server.core.Transaction;
 import dev.mayfly.server.pubsub.PubSub;
 import dev.mayfly.server.pubsub.Topic;
 import dev.mayfly.server.resp.Args;
+import dev.mayfly.server.text.ByteText;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -63,12 +64,19 @@ public final class Acl implements Authority {
       log.add(call, Denial.Reason.AUTH, call.arg(0).toString(), name.toString());
       throw new CommandError("WRONGPASS invalid username-password pair or user is disabled.");
     }
-    Session session = call.session();
-    session.user = user;
-    session.authenticated = true;
-    if (user.deleted) { // just now, by a thread that may have missed this session
-      session.closeAfterReply = true;
+    admit(call.session(), user);
+  }
+
+  @Override
+  public void logInAsCertified(Session session, List<String> names) {
+    for (String name : names) {
+      User user = users.find(ByteText.encode(name));
+      if (user != null && user.isEnabled()) {
+        admit(session, user);
+        return;
+      }
     }
+    log.addUnknownCertificate(session, ByteText.encode(names.getFirst()));
   }
 
   @Override
@@ -121,6 +129,14 @@ public final class Acl implements Authority {
           core.gates.set(gate, false);
         }
       }
+    }
+  }
+
+  private static void admit(Session session, User user) {
+    session.user = user;
+    session.authenticated = true;
+    if (user.deleted) { // just now, by a thread that may have missed this session
+      session.closeAfterReply = true;
     }
   }
 

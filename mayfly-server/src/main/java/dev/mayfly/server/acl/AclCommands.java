@@ -10,6 +10,7 @@ import dev.mayfly.server.core.CommandTable;
 import dev.mayfly.server.core.Flag;
 import dev.mayfly.server.resp.Args;
 import dev.mayfly.server.resp.Reply;
+import dev.mayfly.server.text.ByteText;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
@@ -206,7 +207,7 @@ final class AclCommands {
     try {
       acl.source.load();
     } catch (ConfigException problem) {
-      throw CommandError.of(Users.asBytes(String.valueOf(problem.getMessage())));
+      throw CommandError.of(ByteText.encode(String.valueOf(problem.getMessage())));
     }
     acl.afterChange(call);
     call.reply().ok();

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Checker {
   private static final int ALLOWED = -1;
+  private static final int RULE_PREFIX = 2;
   private static final int MIGRATE_KEY = 3;
   private static final int MIGRATE_FIRST_OPTION = 6;
 
@@ -116,7 +117,7 @@ final class Checker {
   private int deniedKey(Selector selector, Command command, Args args) {
     KeySpec[] specs = keySpecs.get(command);
     if (specs == null) {
-      return ALLOWED;
+      return command.name().equals("rule|set") ? deniedInRule(args) : ALLOWED;
     }
     // A search for their keywords could be misled by a pattern or password that is spelled like
     // one.
@@ -172,6 +173,18 @@ final class Checker {
     return at < args.count()
         ? deniedAmong(selector, args, at + 1, args.count(), 1, both)
         : deniedAmong(selector, args, MIGRATE_KEY, MIGRATE_KEY + 1, 1, both);
+  }
+
+  /**
+   * An expiry log copies values, from any key under the prefix to a stream of the caller's choice.
+   */
+  private static int deniedInRule(Args args) {
+    for (int at = RULE_PREFIX + 1; at < args.count(); at++) {
+      if (args.get(at).is("EXPIRELOG")) {
+        return RULE_PREFIX;
+      }
+    }
+    return ALLOWED;
   }
 
   private static int deniedAmong(

@@ -22,7 +22,7 @@ final class CommandRules {
    * no effect.
    */
   private static final Set<String> ABSENT =
-      Set.of("client|import-source", "cluster", "clusterscan", "debug", "module", "restore-asking");
+      Set.of("cluster", "clusterscan", "debug", "module", "restore-asking");
 
   private final CommandTable table;
   private final Set<Command> allowed = new HashSet<>();
@@ -134,8 +134,7 @@ final class CommandRules {
   }
 
   private static boolean isAbsent(String name) {
-    return Selector.isOneWord(name)
-        && (ABSENT.contains(name) || ABSENT.contains(name.split("\\|", 2)[0]));
+    return Selector.isOneWord(name) && ABSENT.contains(name.split("\\|", 2)[0]);
   }
 
   private static RuleException unknown(String rule) {

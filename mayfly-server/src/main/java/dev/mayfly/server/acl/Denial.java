@@ -1,8 +1,8 @@
 package dev.mayfly.server.acl;
 
+import dev.mayfly.server.config.Types;
 import dev.mayfly.server.core.Command;
 import dev.mayfly.server.resp.Args;
-import java.util.Locale;
 
 /**
  * Why a call is refused.
@@ -16,7 +16,8 @@ record Denial(Reason reason, int index) {
     COMMAND("cmd", "no permission to execute the command or subcommand"),
     KEY("key", "no permission to touch the specified keys"),
     AUTH("auth", "no permission"),
-    CHANNEL("channel", "no permission to access one of the channels used as arguments");
+    CHANNEL("channel", "no permission to access one of the channels used as arguments"),
+    TLS_CERT("tls_cert", "no permission");
 
     final String counter;
     final String inTransaction;
@@ -27,7 +28,7 @@ record Denial(Reason reason, int index) {
     }
 
     String word() {
-      return name().toLowerCase(Locale.ROOT);
+      return Types.spell(this);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.mayfly.server.clients.ClientDescription;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Group;
+import dev.mayfly.server.core.Session;
 import dev.mayfly.server.resp.Reply;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -46,10 +47,17 @@ final class DenialLog {
   }
 
   void add(Call call, Denial.Reason reason, String object, String user) {
-    Objects.requireNonNull(counters.get(reason)).increment();
+    add(call.session(), new Subject(reason, contextOf(call), shorten(object), shorten(user)));
+  }
+
+  private void add(Session session, Subject subject) {
+    Objects.requireNonNull(counters.get(subject.reason)).increment();
     long nowMillis = core.clock().millis();
-    Subject subject = new Subject(reason, contextOf(call), shorten(object), shorten(user));
-    merge(subject, nowMillis, shorten(ClientDescription.describe(call.session(), nowMillis)));
+    merge(subject, nowMillis, shorten(ClientDescription.describe(session, nowMillis)));
+  }
+
+  void addUnknownCertificate(Session session, String name) {
+    add(session, new Subject(Denial.Reason.TLS_CERT, "toplevel", "", shorten(name)));
   }
 
   synchronized void setMaxLength(long maxLength) {

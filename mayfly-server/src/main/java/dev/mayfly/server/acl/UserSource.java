@@ -7,6 +7,7 @@ import dev.mayfly.server.config.ConfigException;
 import dev.mayfly.server.config.ConfigText;
 import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.disk.Draft;
+import dev.mayfly.server.text.ByteText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,10 +65,10 @@ final class UserSource {
     Map<String, Rights> found = new HashMap<>();
     for (List<String> words : config.get(AclSettings.USER)) {
       try {
-        add(words.stream().map(Users::asBytes).toList(), found);
+        add(words.stream().map(ByteText::encode).toList(), found);
       } catch (RuleException problem) {
         throw new ConfigException(
-            "user " + words.getFirst() + ": " + Users.asText(problem.describe()), problem);
+            "user " + words.getFirst() + ": " + ByteText.decode(problem.describe()), problem);
       }
     }
     return found;
@@ -93,7 +94,11 @@ final class UserSource {
           add(words.subList(1, words.size()), found);
         }
       } catch (RuleException problem) {
-        problems.append(place).append(": ").append(Users.asText(problem.describe())).append(". ");
+        problems
+            .append(place)
+            .append(": ")
+            .append(ByteText.decode(problem.describe()))
+            .append(". ");
       }
     }
     if (!problems.isEmpty()) {

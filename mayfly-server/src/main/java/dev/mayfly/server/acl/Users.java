@@ -1,11 +1,9 @@
 package dev.mayfly.server.acl;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.mayfly.server.config.Config;
 import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.core.CommandTable;
+import dev.mayfly.server.text.ByteText;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -39,15 +37,6 @@ final class Users {
     this.defaultUser =
         new User(DEFAULT, new Rights(table, false).with(plainDefaultRules(requirepass), false));
     byName.put(DEFAULT, defaultUser);
-  }
-
-  /** A setting's text as ACL rules hold it, with a char for each byte. */
-  static String asBytes(String text) {
-    return new String(text.getBytes(UTF_8), ISO_8859_1);
-  }
-
-  static String asText(String bytes) {
-    return new String(bytes.getBytes(ISO_8859_1), UTF_8);
   }
 
   User defaultUser() {
@@ -134,7 +123,9 @@ final class Users {
                   user -> !user.name().equals(DEFAULT) || !user.rights.describe().equals(implied))
               .map(
                   user ->
-                      List.of(asText(user.name() + " " + user.rights.describe()).split(" ", -1)))
+                      List.of(
+                          ByteText.decode(user.name() + " " + user.rights.describe())
+                              .split(" ", -1)))
               .toList());
     }
   }
@@ -152,6 +143,6 @@ final class Users {
   }
 
   private static String passwordRule(String password) {
-    return password.isEmpty() ? "nopass" : ">" + asBytes(password);
+    return password.isEmpty() ? "nopass" : ">" + ByteText.encode(password);
   }
 }

@@ -46,12 +46,22 @@ final class Checkups {
       long workNanos = finishedNanos - startNanos - pausedNanos;
       restNanos = Math.clamp(workNanos * REST_PER_WORK, MIN_REST_NANOS, MAX_REST_NANOS);
     }
-    // The report may have been made for another user, and it shows parts of keys' names.
+    requireSight(visitor);
+    return new Checkup(Duration.ofNanos(nanoClock.getAsLong() - finishedNanos).toMillis(), report);
+  }
+
+  /**
+   * The report may have been made for another user, so this one must be able to learn all of it.
+   */
+  private void requireSight(Endpoint visitor) {
+    Replies.text(visitor.call("INFO", "cluster"));
     for (String database : databases.isEmpty() ? Set.of("0") : databases) {
       Replies.text(visitor.call("SELECT", database));
       Replies.list(visitor.call("SCAN", 0, "COUNT", 1));
+      // Only a pattern for every key allows both of these names.
+      Replies.number(visitor.call("PTTL", ""));
+      Replies.number(visitor.call("PTTL", "*"));
     }
-    return new Checkup(Duration.ofNanos(nanoClock.getAsLong() - finishedNanos).toMillis(), report);
   }
 
   private void pause(Duration duration) {

@@ -90,7 +90,8 @@ public final class ClientDescription {
         .append(session.closeAfterReply ? "c" : "")
         .append(session.link().remoteAddress() instanceof UnixDomainSocketAddress ? "U" : "")
         .append(session.noEvict ? "e" : "")
-        .append(session.noTouch ? "T" : "");
+        .append(session.noTouch ? "T" : "")
+        .append(session.importSource ? "I" : "");
   }
 
   private static void zeros(Map<String, Object> fields, String... names) {

@@ -10,6 +10,7 @@ import static dev.mayfly.server.core.Flag.STALE;
 import static dev.mayfly.server.core.Flag.WHILE_SUBSCRIBED;
 
 import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.core.Authority;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
@@ -20,6 +21,7 @@ import dev.mayfly.server.core.Group;
 import dev.mayfly.server.core.Session;
 import dev.mayfly.server.info.InfoCommand;
 import dev.mayfly.server.resp.Reply;
+import dev.mayfly.server.text.ByteText;
 
 /** The handshake, the password, and ending or resetting a connection. */
 public final class ConnectionCommands {
@@ -135,7 +137,8 @@ public final class ConnectionCommands {
   private static void describeServer(Call call, long protocol) {
     Reply reply = call.reply();
     reply.setResp3(protocol == 3);
-    reply.map(7);
+    String zone = call.core().config().get(Settings.AVAILABILITY_ZONE);
+    reply.map(zone.isEmpty() ? 7 : 8);
     reply.bulk("server");
     reply.bulk("valkey");
     reply.bulk("version");
@@ -150,6 +153,10 @@ public final class ConnectionCommands {
     reply.bulk(call.core().isReplica() ? "replica" : "master");
     reply.bulk("modules");
     reply.array(0);
+    if (!zone.isEmpty()) {
+      reply.bulk("availability_zone");
+      reply.bulk(ByteText.encode(zone));
+    }
   }
 
   private static void quit(Call call) {

@@ -100,7 +100,11 @@ final class ConfigReader {
       try {
         Directive directive = ConfigText.directive(line).orElse(null);
         if (directive != null) {
-          place += ": " + Words.quoteIfNeeded(directive.name());
+          String[] nameAndMore = directive.name().split("[=:]", 2);
+          place += ": " + Words.quoteIfNeeded(nameAndMore[0]);
+          if (nameAndMore.length > 1) {
+            throw new ConfigException("only a blank may stand between the name and the value");
+          }
           apply(directive);
         }
       } catch (ConfigException e) {

@@ -170,6 +170,20 @@ public final class Settings {
           KeyspaceEvents.NONE,
           "Which changes are published, such as `Ex` for expired keys.");
 
+  public static final Setting<Boolean> IMPORT_MODE =
+      Setting.of(
+          "import-mode",
+          yesOrNo(),
+          false,
+          "Remove no keys, while a [tool copies them in](replication.md#copying-with-a-tool).");
+
+  public static final Setting<String> AVAILABILITY_ZONE =
+      Setting.of(
+          "availability-zone",
+          text(),
+          "",
+          "What `HELLO` and `INFO` tell clients that prefer a server nearby.");
+
   public static final Setting<Path> DIR =
       Setting.of(
               "dir",

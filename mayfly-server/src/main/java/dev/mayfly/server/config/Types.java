@@ -4,7 +4,7 @@ import dev.mayfly.server.text.Words;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -150,9 +150,9 @@ public final class Types {
   }
 
   public static <T> Type<T> choice(List<T> choices, Function<T, String> speller) {
-    Map<String, T> byName = new LinkedHashMap<>();
-    choices.forEach(choice -> byName.put(speller.apply(choice), choice));
-    String forms = String.join(", ", byName.keySet());
+    Map<String, T> byName = new HashMap<>();
+    choices.forEach(choice -> byName.put(speller.apply(choice).toLowerCase(Locale.ROOT), choice));
+    String forms = choices.stream().map(speller).collect(Collectors.joining(", "));
     return word(
         forms,
         word -> {

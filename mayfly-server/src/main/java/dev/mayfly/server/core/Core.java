@@ -66,6 +66,7 @@ public final class Core {
   private volatile boolean timesEachCall;
   private volatile long largeCallBytes = Long.MAX_VALUE;
   private volatile boolean replica;
+  private volatile boolean importing;
   private volatile boolean halfChanged;
   private volatile int port;
 
@@ -156,9 +157,19 @@ public final class Core {
   }
 
   /** A replica hides dead keys, and leaves all removing to its primary. */
-  public void setReplica(boolean replica) {
+  public synchronized void setReplica(boolean replica) {
     this.replica = replica;
-    store.setRemovesKeys(!replica);
+    store.setRemovesKeys(!replica && !importing);
+  }
+
+  public boolean isImporting() {
+    return importing;
+  }
+
+  /** An importing server hides dead keys too, and leaves all removing to the tool that feeds it. */
+  public synchronized void setImporting(boolean importing) {
+    this.importing = importing;
+    store.setRemovesKeys(!replica && !importing);
   }
 
   /** To be called before replies leave by another way than through an event loop. */

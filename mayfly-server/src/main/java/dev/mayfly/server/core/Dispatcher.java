@@ -416,7 +416,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
   private boolean run(Call call) {
     Session session = call.session();
     accessor.setRecordsAccess(!session.noTouch);
-    accessor.setSeesDeadKeys(session.replaying);
+    accessor.setSeesDeadKeys(session.replaying || (session.importSource && core.isImporting()));
     try {
       execute(call);
       return true;

@@ -54,6 +54,7 @@ public final class Session {
   public boolean subscribed;
   public boolean noEvict;
   public boolean noTouch;
+  public boolean importSource;
   public boolean closeAfterReply;
   public @Nullable Transaction transaction;
 

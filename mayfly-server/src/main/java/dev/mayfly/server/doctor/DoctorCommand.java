@@ -1,19 +1,24 @@
 package dev.mayfly.server.doctor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.mayfly.server.client.ErrorReply;
 import dev.mayfly.server.client.ReplyException;
+import dev.mayfly.server.tls.Credentials;
 import java.io.Console;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.KeyException;
+import java.security.cert.CertificateException;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -58,6 +63,12 @@ public final class DoctorCommand implements Callable<Integer> {
 
   @Option(names = "--cacert", paramLabel = "FILE", description = "Trust these PEM certificates.")
   @Nullable Path authorities;
+
+  @Option(names = "--cert", paramLabel = "FILE", description = "Show this PEM certificate.")
+  @Nullable Path certificate;
+
+  @Option(names = "--key", paramLabel = "FILE", description = "Its key, if that is a file apart.")
+  @Nullable Path key;
 
   @Option(
       names = {"-h", "--help"},
@@ -106,7 +117,7 @@ public final class DoctorCommand implements Callable<Integer> {
     try {
       report = examine(url);
     } catch (IOException | GeneralSecurityException | RuntimeException e) {
-      return fail("cannot examine " + url + ": " + explain(e));
+      return fail("cannot examine " + url + ": " + explain(e, url));
     }
     if (json) {
       out.println(Report.JSON.newBuilder().setPrettyPrinting().create().toJson(report));
@@ -117,10 +128,17 @@ public final class DoctorCommand implements Callable<Integer> {
   }
 
   private Report examine(ServerUrl url) throws IOException, GeneralSecurityException {
-    if (authorities != null && !url.tls()) {
-      throw new IllegalArgumentException("--cacert needs a rediss:// address");
+    if ((authorities != null || certificate != null) && !url.tls()) {
+      throw new IllegalArgumentException("--cacert and --cert need a rediss:// address");
     }
-    try (Endpoint server = Dialer.dial(url, authorities);
+    if (key != null && certificate == null) {
+      throw new IllegalArgumentException("--key needs --cert");
+    }
+    Credentials own =
+        certificate == null
+            ? null
+            : Credentials.read(certificate, requireNonNullElse(key, certificate));
+    try (Endpoint server = Dialer.dial(url, authorities, own);
         var progress = new ProgressBar(atTerminal ? err : new PrintWriter(Writer.nullWriter()))) {
       logIn(server, url);
       return new Doctor(server, samples, Doctor::sleep)
@@ -146,15 +164,22 @@ public final class DoctorCommand implements Callable<Integer> {
     }
   }
 
-  private static String explain(Throwable failure) {
+  private static String explain(Throwable failure, ServerUrl url) {
     String message = String.valueOf(failure.getMessage());
     return switch (failure) {
       case UncheckedIOException wrapper when wrapper.getCause() != null ->
-          explain(wrapper.getCause());
+          explain(wrapper.getCause(), url);
       case UnknownHostException _ -> "no such host";
       case SocketTimeoutException _ -> "it does not answer";
       case SSLException _ when message.contains("PKIX path building") ->
           "its certificate is not trusted (see --cacert)";
+      case SSLException _ when message.matches(".*(certificate_required|bad_certificate).*") ->
+          "it needs a client certificate that it trusts (see --cert)";
+      // Under TLS 1.3 the server's refusal can arrive as no more than a closed connection.
+      case SocketException _ when url.tls() && message.matches("Broken pipe|Connection reset.*") ->
+          "it closed the connection, and may need a client certificate (see --cert)";
+      case KeyException _ -> "the key cannot be used: " + message;
+      case CertificateException _ -> "a certificate file cannot be used: " + message;
       case NoSuchFileException _ -> "no such file: " + message;
       case ReplyException _ when message.startsWith("NOAUTH") ->
           "it needs a password (redis://:password@host, or VALKEYCLI_AUTH)";
@@ -164,7 +189,7 @@ public final class DoctorCommand implements Callable<Integer> {
   }
 
   private static String withoutPasswords(@Nullable String message) {
-    return String.valueOf(message).replaceAll("[^\\s'/]*@", "...@");
+    return String.valueOf(message).replaceAll("[^\\s']\\S*@", "...@");
   }
 
   private int fail(@Nullable String message) {

@@ -1,8 +1,5 @@
 package dev.mayfly.server.info;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.mayfly.engine.Databases;
 import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.core.Call;
@@ -15,6 +12,7 @@ import dev.mayfly.server.core.InfoSections;
 import dev.mayfly.server.core.Link;
 import dev.mayfly.server.core.Session;
 import dev.mayfly.server.core.Tally;
+import dev.mayfly.server.text.ByteText;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -96,7 +94,7 @@ public final class InfoCommand {
         call.core().info().read(title, call).forEach((field, value) -> addLine(text, field, value));
       }
     }
-    call.reply().verbatim("txt", new String(text.toString().getBytes(UTF_8), ISO_8859_1));
+    call.reply().verbatim("txt", ByteText.encode(text.toString()));
   }
 
   private static void addLine(StringBuilder text, String field, Object value) {
@@ -137,6 +135,7 @@ public final class InfoCommand {
     fields.put("uptime_in_seconds", uptimeSeconds);
     fields.put("uptime_in_days", uptimeSeconds / 86_400);
     fields.put("config_file", core.config().file().map(Path::toString).orElse(""));
+    fields.put("availability_zone", core.config().get(Settings.AVAILABILITY_ZONE));
     fields.put("event_loops", core.config().get(Settings.THREADS));
     fields.put("shards", core.store().shardCount());
   }

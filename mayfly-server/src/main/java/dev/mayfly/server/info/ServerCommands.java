@@ -1,7 +1,9 @@
 package dev.mayfly.server.info;
 
+import static dev.mayfly.server.core.Flag.ADMIN;
 import static dev.mayfly.server.core.Flag.FAST;
 import static dev.mayfly.server.core.Flag.LOADING;
+import static dev.mayfly.server.core.Flag.NOSCRIPT;
 import static dev.mayfly.server.core.Flag.READONLY;
 import static dev.mayfly.server.core.Flag.STALE;
 
@@ -11,7 +13,7 @@ import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Group;
 import java.time.Instant;
 
-/** The time and the version. */
+/** The time, the version and the modules. */
 public final class ServerCommands {
   private ServerCommands() {}
 
@@ -34,6 +36,10 @@ public final class ServerCommands {
             call ->
                 call.reply().verbatim("txt", "Mayfly ver. " + InfoCommand.MAYFLY_VERSION + "\n"))
         .flags(READONLY, FAST);
+    commands.container("module", "Mayfly loads no modules.");
+    commands
+        .add("module|list", 2, "", "Returns an empty list.", call -> call.reply().array(0))
+        .flags(ADMIN, NOSCRIPT);
   }
 
   private static void time(Call call) {

@@ -20,6 +20,7 @@ import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.CommandTable;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Group;
+import dev.mayfly.server.text.ByteText;
 import dev.mayfly.server.text.Glob;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -170,8 +171,7 @@ public final class ConfigCommands {
         "CONFIG SET failed (possibly related to argument '" + name + "') - " + reason);
   }
 
-  /** A reply's text has a char for each byte. */
   private static String asBytes(ConfigException failure) {
-    return new String(String.valueOf(failure.getMessage()).getBytes(UTF_8), ISO_8859_1);
+    return ByteText.encode(String.valueOf(failure.getMessage()));
   }
 }

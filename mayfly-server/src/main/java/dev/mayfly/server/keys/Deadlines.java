@@ -12,7 +12,8 @@ public final class Deadlines {
   public static boolean hasCome(Call call, long deadlineMillis) {
     return deadlineMillis != Key.NO_DEADLINE
         && deadlineMillis <= call.nowMillis()
-        && !call.session().replaying;
+        && !call.session().replaying
+        && !call.core().isImporting();
   }
 
   /** Sets the deadline, or ends the key if that has come. */

@@ -111,10 +111,7 @@ public final class CommandLogCommands {
 
   private void getSlow(Call call) {
     if (call.argc() > 3) {
-      throw CommandError.of(
-          "unknown subcommand or wrong number of arguments for '"
-              + call.arg(1)
-              + "'. Try SLOWLOG HELP.");
+      throw CommandError.subcommandSyntax(call);
     }
     slow.replyWithLatest(call.argc() == 2 ? USUAL_COUNT : count(call), call.reply());
   }

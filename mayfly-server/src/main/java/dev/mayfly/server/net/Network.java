@@ -173,7 +173,7 @@ public final class Network implements AutoCloseable {
 
     private void secure(Channel channel) {
       if (tls != null) {
-        TlsLayer.addTo(channel, tls.newServerEngine());
+        TlsLayer.addTo(channel, tls);
       }
     }
 

@@ -1,5 +1,6 @@
 package dev.mayfly.server.net;
 
+import dev.mayfly.server.tls.Tls;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -25,24 +26,34 @@ final class TlsLayer extends ChannelInboundHandlerAdapter {
   /** A client that is dropped for not reading keeps its buffers for this long. */
   private static final long GOODBYE_MILLIS = 1;
 
-  private TlsLayer() {}
+  private final Tls tls;
+  private final SSLEngine engine;
 
-  static void addTo(Channel channel, SSLEngine engine) {
+  private TlsLayer(Tls tls, SSLEngine engine) {
+    this.tls = tls;
+    this.engine = engine;
+  }
+
+  static void addTo(Channel channel, Tls tls) {
+    SSLEngine engine = tls.newServerEngine();
     SslHandler handler = new SslHandler(engine);
     handler.setHandshakeTimeoutMillis(HANDSHAKE_MILLIS);
     handler.setCloseNotifyFlushTimeoutMillis(GOODBYE_MILLIS);
     // A peer that hangs up before the handshake, as a health check does, has no replies to wait
     // for.
     channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, false);
-    channel.pipeline().addLast(handler, new TlsLayer());
+    channel.pipeline().addLast(handler, new TlsLayer(tls, engine));
   }
 
   @Override
   public void userEventTriggered(ChannelHandlerContext context, Object event) {
     if (event instanceof SslHandshakeCompletionEvent handshake) {
       context.channel().config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, handshake.isSuccess());
+      Connection connection = context.pipeline().get(Connection.class); // none if it was refused
       if (!handshake.isSuccess()) {
         logFailure(context, handshake.cause());
+      } else if (connection != null) {
+        tls.logIn(connection.session(), engine.getSession());
       }
     } else if (event instanceof SslCloseCompletionEvent) {
       context.fireUserEventTriggered(ChannelInputShutdownEvent.INSTANCE);

@@ -162,7 +162,8 @@ public final class SaveCommands {
 
   private void close() {
     snapshots.stop();
-    if (savesOnClose && file.hasSavePoints() && !file.isLoading()) {
+    Set<String> options = core.config().get(SnapshotSettings.SHUTDOWN_ON_SIGTERM);
+    if (savesOnClose && savesFirst(options) && !file.isLoading()) {
       file.saveAndWait();
     }
     file.release();

@@ -8,21 +8,24 @@ import dev.mayfly.server.tls.TlsSettings.ClientCertificates;
 import dev.mayfly.server.tls.TlsSettings.Source;
 import io.netty.handler.ssl.CipherSuiteConverter;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.Socket;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.PrivateKey;
-import java.security.cert.Certificate;
+import java.security.PublicKey;
+import java.security.cert.X509Certificate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManagerFactory;
 
 /** The TLS settings of one moment with their files read, as a server and as a client. Immutable. */
 final class Contexts {
@@ -30,8 +33,22 @@ final class Contexts {
     T load(Path path) throws IOException, GeneralSecurityException;
   }
 
-  private static final char[] NO_PASSWORD = {};
+  private static final List<Setting<Source>> FILES =
+      List.of(
+          TlsSettings.CERT_FILE,
+          TlsSettings.KEY_FILE,
+          TlsSettings.CLIENT_CERT_FILE,
+          TlsSettings.CLIENT_KEY_FILE,
+          TlsSettings.CA_CERT_FILE,
+          TlsSettings.CA_CERT_DIR);
 
+  final List<X509Certificate> authorities;
+  final List<X509Certificate> serverChain;
+
+  /** Empty if the server's certificate serves for both. */
+  final List<X509Certificate> clientChain;
+
+  private final Map<Path, FileTime> fileTimes;
   private final SSLContext server;
   private final SSLContext client;
   private final SSLParameters serverParameters;
@@ -39,23 +56,22 @@ final class Contexts {
 
   /** Throws {@link ConfigException} naming the setting that cannot be used. */
   Contexts(Config config) {
-    List<Certificate> authorities = authorities(config);
-    server =
-        context(
-            config,
-            TlsSettings.CERT_FILE,
-            TlsSettings.KEY_FILE,
-            TlsSettings.KEY_FILE_PASS,
-            authorities);
-    client =
+    fileTimes = fileTimes(config); // first, so that a change during the reading counts as later
+    authorities = authorities(config);
+    Credentials asServer =
+        credentials(config, TlsSettings.CERT_FILE, TlsSettings.KEY_FILE, TlsSettings.KEY_FILE_PASS);
+    Credentials asClient =
         isSet(config, TlsSettings.CLIENT_CERT_FILE)
-            ? context(
+            ? credentials(
                 config,
                 TlsSettings.CLIENT_CERT_FILE,
                 TlsSettings.CLIENT_KEY_FILE,
-                TlsSettings.CLIENT_KEY_FILE_PASS,
-                authorities)
-            : server;
+                TlsSettings.CLIENT_KEY_FILE_PASS)
+            : null;
+    serverChain = asServer.chain();
+    clientChain = asClient == null ? List.of() : asClient.chain();
+    server = context(asServer, TlsSettings.CERT_FILE);
+    client = asClient == null ? server : context(asClient, TlsSettings.CLIENT_CERT_FILE);
     String[] protocols =
         TlsSettings.orAllVersions(config.get(TlsSettings.PROTOCOLS)).toArray(String[]::new);
     String[] ciphers =
@@ -71,6 +87,11 @@ final class Contexts {
       case OPTIONAL -> serverParameters.setWantClientAuth(true);
       case NO -> {}
     }
+  }
+
+  /** Whether a file has changed since it was read. */
+  boolean isOutdated(Config config) {
+    return !fileTimes(config).equals(fileTimes);
   }
 
   SSLEngine newServerEngine() {
@@ -90,8 +111,8 @@ final class Contexts {
     return secure;
   }
 
-  private static List<Certificate> authorities(Config config) {
-    List<Certificate> authorities = new ArrayList<>();
+  private static List<X509Certificate> authorities(Config config) {
+    List<X509Certificate> authorities = new ArrayList<>();
     if (isSet(config, TlsSettings.CA_CERT_FILE)) {
       authorities.addAll(load(config, TlsSettings.CA_CERT_FILE, Pem::certificates));
     }
@@ -108,42 +129,42 @@ final class Contexts {
     return authorities;
   }
 
-  private static SSLContext context(
-      Config config,
-      Setting<Source> certificate,
-      Setting<Source> key,
-      Setting<String> passphrase,
-      List<Certificate> authorities) {
-    List<Certificate> chain = load(config, certificate, Pem::certificates);
-    PrivateKey secret =
-        load(
-            config,
-            key,
-            path -> Pem.privateKey(path, config.get(passphrase), chain.getFirst().getPublicKey()));
+  private static Credentials credentials(
+      Config config, Setting<Source> certificate, Setting<Source> key, Setting<String> passphrase) {
+    List<X509Certificate> chain = load(config, certificate, Pem::certificates);
+    PublicKey partner = chain.getFirst().getPublicKey();
+    return new Credentials(
+        chain, load(config, key, path -> Pem.privateKey(path, config.get(passphrase), partner)));
+  }
+
+  private SSLContext context(Credentials own, Setting<Source> certificate) {
     try {
-      KeyStore own = emptyStore();
-      own.setKeyEntry("own", secret, NO_PASSWORD, chain.toArray(Certificate[]::new));
-      var keys = KeyManagerFactory.getInstance("SunX509");
-      keys.init(own, NO_PASSWORD);
-      KeyStore trusted = emptyStore();
-      for (Certificate authority : authorities) {
-        trusted.setCertificateEntry("authority-" + trusted.size(), authority);
-      }
-      var trust = TrustManagerFactory.getInstance("PKIX");
-      trust.init(trusted);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
-      return context;
+      return Credentials.context(own, authorities);
     } catch (IOException | GeneralSecurityException e) {
       throw new ConfigException("Could not use " + certificate + ": " + e.getMessage(), e);
     }
   }
 
-  /** It stays in memory, so PKCS12's slow encryption of the key would buy nothing. */
-  private static KeyStore emptyStore() throws IOException, GeneralSecurityException {
-    KeyStore store = KeyStore.getInstance("JKS");
-    store.load(null, null);
-    return store;
+  private static Map<Path, FileTime> fileTimes(Config config) {
+    Map<Path, FileTime> times = new HashMap<>();
+    for (Setting<Source> setting : FILES) {
+      if (isSet(config, setting)) {
+        times.putAll(load(config, setting, Contexts::fileTimesUnder));
+      }
+    }
+    return times;
+  }
+
+  private static Map<Path, FileTime> fileTimesUnder(Path fileOrDirectory) throws IOException {
+    Map<Path, FileTime> times = new HashMap<>();
+    try (Stream<Path> files = Files.walk(fileOrDirectory, 1, FileVisitOption.FOLLOW_LINKS)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        times.put(file, Files.getLastModifiedTime(file));
+      }
+    } catch (UncheckedIOException e) {
+      throw new IOException(e);
+    }
+    return times;
   }
 
   /**

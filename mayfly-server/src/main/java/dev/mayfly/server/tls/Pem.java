@@ -14,9 +14,9 @@ import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.Signature;
-import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
 import java.security.interfaces.RSAKey;
 import java.security.spec.InvalidKeySpecException;
 import java.security.spec.PKCS8EncodedKeySpec;
@@ -33,7 +33,7 @@ import javax.crypto.spec.PBEKeySpec;
 /**
  * Reads certificates and private keys from PEM files, where other blocks and text may lie between.
  */
-final class Pem {
+public final class Pem {
   private static final int MAX_FILE_BYTES = 4 << 20;
   private static final int DER_INTEGER = 0x02;
   private static final int DER_OCTET_STRING = 0x04;
@@ -45,13 +45,14 @@ final class Pem {
 
   private Pem() {}
 
-  static List<Certificate> certificates(Path file) throws IOException, GeneralSecurityException {
+  public static List<X509Certificate> certificates(Path file)
+      throws IOException, GeneralSecurityException {
     return atLeastOne(certificatesIn(file));
   }
 
-  static List<Certificate> certificatesUnder(Path directory)
+  static List<X509Certificate> certificatesUnder(Path directory)
       throws IOException, GeneralSecurityException {
-    List<Certificate> all = new ArrayList<>();
+    List<X509Certificate> all = new ArrayList<>();
     try (Stream<Path> files = Files.list(directory)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         all.addAll(certificatesIn(file));
@@ -86,20 +87,21 @@ final class Pem {
     throw new KeyException("it does not match the certificate");
   }
 
-  private static List<Certificate> certificatesIn(Path file)
+  private static List<X509Certificate> certificatesIn(Path file)
       throws IOException, CertificateException {
-    List<Certificate> found = new ArrayList<>();
+    List<X509Certificate> found = new ArrayList<>();
     CertificateFactory factory = CertificateFactory.getInstance("X.509");
     Matcher block = CERTIFICATE.matcher(read(file));
     while (block.find()) {
       found.add(
-          factory.generateCertificate(
-              new ByteArrayInputStream(Base64.getMimeDecoder().decode(block.group(1)))));
+          (X509Certificate)
+              factory.generateCertificate(
+                  new ByteArrayInputStream(Base64.getMimeDecoder().decode(block.group(1)))));
     }
     return found;
   }
 
-  private static List<Certificate> atLeastOne(List<Certificate> certificates)
+  private static List<X509Certificate> atLeastOne(List<X509Certificate> certificates)
       throws CertificateException {
     if (certificates.isEmpty()) {
       throw new CertificateException("it has no PEM certificate");

@@ -61,6 +61,20 @@ public final class TlsSettings {
           ClientCertificates.YES,
           "Whether a client must show a certificate.");
 
+  public static final Setting<NameField> AUTH_CLIENTS_USER =
+      Setting.of(
+          "tls-auth-clients-user",
+          Types.choice(List.of(NameField.values()), NameField::word),
+          NameField.OFF,
+          "The field of a client's certificate that logs it in as that [user](acl.md).");
+
+  public static final Setting<Integer> AUTO_RELOAD_INTERVAL =
+      Setting.of(
+          "tls-auto-reload-interval",
+          Types.integer(0, Integer.MAX_VALUE),
+          0,
+          "Look for changed certificates and keys every so many seconds. 0 never does.");
+
   public static final Setting<Boolean> REPLICATION =
       Setting.of(
           "tls-replication", Types.yesOrNo(), false, "A replica connects to its primary with TLS.");

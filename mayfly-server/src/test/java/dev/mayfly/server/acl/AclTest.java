@@ -77,6 +77,30 @@ class AclTest {
   }
 
   @Test
+  void noOptionReachesAKeyOutsideThePatterns() {
+    try (var own = new TestServer()) {
+      own.run("ACL SETUSER u on nopass +@all ~ok* ~STREAMS");
+      own.run("GEOADD okgeo 1 1 a");
+      own.run("XGROUP CREATE secret STREAMS 0 MKSTREAM");
+      own.run("AUTH u x");
+      for (String line :
+          List.of(
+              "GEORADIUS okgeo 1 1 10 km STORE ok STORE secret",
+              "XREADGROUP COUNT 1 GROUP STREAMS ok STREAMS secret >",
+              "SORT okgeo ALPHA STORE ok STORE secret",
+              "SORT_RO okgeo BY nosort GET secret*",
+              "MIGRATE 127.0.0.1 0 ok 0 100 AUTH KEYS KEYS secret",
+              "RULE SET secret TTL 1s EXPIRELOG oklog")) {
+        assertThat(own.run(line))
+            .as(line)
+            .asString()
+            .matches("-(NOPERM.*|ERR syntax error|.*insufficient ACL.*)");
+      }
+      assertThat(own.run("RULE SET ok TTL 1h")).isEqualTo("OK");
+    }
+  }
+
+  @Test
   void copyAndMoveNeedBothDatabases() {
     try (TestServer server = new TestServer()) {
       server.run("ACL SETUSER u on >pw +@all ~* db=1");

@@ -60,6 +60,19 @@ class AdminPortTest {
   }
 
   @Test
+  void theSharedReportIsOnlyForThoseWhoCouldMakeIt() throws Exception {
+    server.run("SET secret:1 v");
+    assertThat(get("/api/doctor").body()).contains("secret:");
+    String asUser = "Basic dTpwdw=="; // u:pw
+    for (String lack : List.of("-info", "-scan", "-pttl", "db=1", "resetkeys ~cart:*", "+ping")) {
+      server.run("ACL SETUSER u reset on >pw +@all %R~* " + lack);
+      assertThat(send(request("/api/doctor").header("Authorization", asUser)).statusCode())
+          .as(lack)
+          .isEqualTo(lack.equals("+ping") ? 200 : 403);
+    }
+  }
+
+  @Test
   void aPortInUseStopsTheStartAndClosingFreesIt() {
     assertThatThrownBy(() -> new TestServer(flags))
         .isInstanceOf(ConfigException.class)

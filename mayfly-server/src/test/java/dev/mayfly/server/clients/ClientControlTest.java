@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mayfly.server.TestServer;
 import dev.mayfly.server.client.RespClient;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +39,15 @@ class ClientControlTest {
     server.advance(1);
     assertThat(writer.read()).isEqualTo("OK");
     assertThat(server.info("expired_keys")).isEqualTo("1");
+  }
+
+  @Test
+  void clientsLearnTheZoneAndThatThereAreNoModules() {
+    assertThat(server.run("MODULE LIST")).isEqualTo(List.of());
+    assertThat(server.run("HELLO")).asString().doesNotContain("availability_zone");
+    server.run("CONFIG SET availability-zone west-1a");
+    assertThat(server.run("HELLO")).asString().contains("availability_zone, west-1a");
+    assertThat(server.info("availability_zone")).isEqualTo("west-1a");
   }
 
   @Test

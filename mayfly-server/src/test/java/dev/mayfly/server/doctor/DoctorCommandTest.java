@@ -87,7 +87,7 @@ class DoctorCommandTest {
     assertFails("must look like", "http://:hunter2@" + address);
     assertFails("must look like", "redis://:hunter2@127.0.0.1:99999");
     assertFails("%25", "redis://:hunter2%@" + address);
-    assertFails("Unmatched argument", url, "redis://:hunter2@" + address);
+    assertFails("Unmatched argument", url, "redis://:hunter2/'x@" + address);
     assertFails("--samples must be", "--samples", "0", url);
     assertFails("no such file", "--cacert", "missing.pem", "rediss://" + address);
     valkey.process().destroyForcibly().onExit().join();

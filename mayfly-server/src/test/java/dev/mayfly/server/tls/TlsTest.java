@@ -7,21 +7,18 @@ import dev.mayfly.server.Server;
 import dev.mayfly.server.TestServer;
 import dev.mayfly.server.client.RespClient;
 import dev.mayfly.server.config.Config;
+import dev.mayfly.server.doctor.DoctorCommand;
+import dev.mayfly.testkit.ServerProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.stream.Stream;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,12 +30,11 @@ class TlsTest {
       new() { name=$1; shift; openssl req -x509 -nodes -days 2 -keyout $name.key -out $name.crt "$@"; }
       ec='-newkey ec -pkeyopt ec_paramgen_curve:P-256'
       new ca -subj /CN=ca $ec
-      new server -subj /CN=server $ec -CA ca.crt -CAkey ca.key
+      new server -subj /CN=server -addext subjectAltName=IP:127.0.0.1 $ec -CA ca.crt -CAkey ca.key
       new client -subj /CN=client -newkey rsa:2048 -CA ca.crt -CAkey ca.key
       new impostor -subj /CN=ca $ec
-      for name in client impostor; do
-        openssl pkcs12 -export -in $name.crt -inkey $name.key -out $name.p12 -passout pass:test
-      done
+      new twins -subj '/O=CN=client/CN=ada/CN=client' $ec -CA ca.crt -CAkey ca.key \
+        -addext subjectAltName=DNS:client,URI:spiffe://a/off,URI:spiffe://a/b
       openssl pkey -in server.key -traditional -out sec1.key
       openssl pkey -in client.key -traditional -out pkcs1.key
       openssl pkcs8 -topk8 -in server.key -passout pass:sesame -out locked.key
@@ -60,8 +56,8 @@ class TlsTest {
   }
 
   @BeforeEach
-  void choosePort() throws IOException {
-    port = freePort();
+  void choosePort() {
+    port = ServerProcess.freePort();
   }
 
   @Test
@@ -94,6 +90,72 @@ class TlsTest {
       }
       assertThat(server.run("EXISTS plain")).isEqualTo(0L);
       TestServer.await(() -> server.info("connected_clients").equals("1"));
+    }
+  }
+
+  @Test
+  void aCertificateLogsInAsTheEnabledUserThatItNames() throws Exception {
+    try (TestServer server = start("--tls-auth-clients", "optional")) {
+      for (String user : List.of("client on", "ada on", "spiffe://a/off off", "spiffe://a/b on")) {
+        server.run("ACL SETUSER " + user + " >unknown +acl|whoami");
+      }
+      assertThat(userOf("client")).isEqualTo("default");
+      server.run("CONFIG SET tls-auth-clients-user cn requirepass secret");
+      assertThat(server.run("CONFIG GET tls-auth-clients-user")).asString().contains("CN");
+      assertThat(userOf("client")).isEqualTo("client");
+      assertThat(userOf("twins")).isEqualTo("ada");
+      assertThat(userOf("")).startsWith("-NOAUTH");
+      server.run("ACL SETUSER client off");
+      assertThat(userOf("client")).startsWith("-NOAUTH");
+      assertThat(server.run("ACL LOG")).asString().contains("tls-cert", "username, client");
+      assertThat(server.info("acl_access_denied_tls_cert")).isEqualTo("1");
+      server.run("CONFIG SET tls-auth-clients-user URI");
+      assertThat(userOf("twins")).isEqualTo("spiffe://a/b");
+      server.run("CONFIG SET tls-auth-clients no");
+      assertThat(userOf("twins")).startsWith("-NOAUTH");
+    }
+  }
+
+  @Test
+  void changedFilesAreLoadedAfterTheIntervalOnceTheyFit() throws Exception {
+    renew("crt", "server");
+    renew("key", "server");
+    try (TestServer server =
+        start(
+            "--tls-cert-file",
+            "live.crt",
+            "--tls-key-file",
+            "live.key",
+            "--tls-auto-reload-interval",
+            "60")) {
+      String serial = server.info("tls_server_cert_serial");
+      renew("crt", "client");
+      server.advance(60_000);
+      assertThat(serverName()).isEqualTo("CN=server");
+      renew("key", "client");
+      server.advance(59_999);
+      assertThat(server.info("tls_server_cert_serial")).isEqualTo(serial);
+      server.advance(1);
+      TestServer.await(() -> !server.info("tls_server_cert_serial").equals(serial));
+      assertThat(serverName()).isEqualTo("CN=client");
+      assertThat(Long.parseLong(server.info("tls_server_cert_expires_in_seconds")))
+          .isBetween(47 * 3600L, 48 * 3600L - 120);
+    }
+  }
+
+  @Test
+  void theDoctorShowsACertificate() {
+    try (var _ = start("--maxmemory", "64mb")) {
+      String url = "rediss://127.0.0.1:" + port;
+      String authority = "--cacert=" + files.resolve("ca.crt");
+      assertThat(DoctorCommand.run(url, authority)).isEqualTo(2);
+      assertThat(
+              DoctorCommand.run(
+                  url,
+                  authority,
+                  "--cert=" + files.resolve("client.crt"),
+                  "--key=" + files.resolve("client.key")))
+          .isZero();
     }
   }
 
@@ -194,7 +256,7 @@ class TlsTest {
     for (String name : List.of("server.crt", "server.key", "ca.crt")) {
       Files.copy(files.resolve(name), replicaFiles.resolve(name));
     }
-    String replicaPort = Integer.toString(freePort());
+    String replicaPort = Integer.toString(ServerProcess.freePort());
     try (TestServer primary = start();
         TestServer replica =
             start(
@@ -228,14 +290,12 @@ class TlsTest {
 
   private TestServer start(String... more) {
     // With port 0, there would be no plain port for the test's own connection.
-    try {
-      return new TestServer(
-          flags(
-              Stream.concat(Stream.of("--port", Integer.toString(freePort())), Stream.of(more))
-                  .toArray(String[]::new)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new TestServer(
+        flags(
+            Stream.concat(
+                    Stream.of("--port", Integer.toString(ServerProcess.freePort())),
+                    Stream.of(more))
+                .toArray(String[]::new)));
   }
 
   private String[] flags(String... more) {
@@ -262,6 +322,16 @@ class TlsTest {
     }
   }
 
+  private String userOf(String identity) throws Exception {
+    try (RespClient client = connect(identity)) {
+      return String.valueOf(client.plain("ACL", "WHOAMI"));
+    }
+  }
+
+  private static void renew(String kind, String identity) throws IOException {
+    Files.writeString(files.resolve("live." + kind), text(identity + "." + kind));
+  }
+
   private String serverName() throws Exception {
     try (RespClient client = connect("client")) {
       assertThat(client.plain("PING")).isEqualTo("PONG");
@@ -271,20 +341,11 @@ class TlsTest {
 
   /** With an empty {@code identity}, the client has no certificate. */
   private RespClient connect(String identity) throws Exception {
-    char[] password = "test".toCharArray();
-    var keys = KeyManagerFactory.getInstance("SunX509");
-    keys.init(
+    Credentials own =
         identity.isEmpty()
             ? null
-            : KeyStore.getInstance(files.resolve(identity + ".p12").toFile(), password),
-        password);
-    KeyStore trusted = KeyStore.getInstance("JKS");
-    trusted.load(null, null);
-    trusted.setCertificateEntry("ca", Pem.certificates(files.resolve("ca.crt")).getFirst());
-    var trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(trusted);
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+            : Credentials.read(files.resolve(identity + ".crt"), files.resolve(identity + ".key"));
+    SSLContext context = Credentials.context(own, Pem.certificates(files.resolve("ca.crt")));
     return new RespClient(
         context
             .getSocketFactory()
@@ -293,11 +354,5 @@ class TlsTest {
 
   private static String text(String name) throws IOException {
     return Files.readString(files.resolve(name));
-  }
-
-  private static int freePort() throws IOException {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 }
