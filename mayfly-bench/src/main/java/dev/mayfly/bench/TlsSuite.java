@@ -26,6 +26,8 @@ final class TlsSuite {
               secured("tls-get-p1", SET_32, new Load(GET, KEYS, 1, 10), 10_000),
               secured("tls-get-p16", SET_32, new Load(GET, KEYS, 16, 10), 160_000),
               secured("tls-get-16k", SET_16K, new Load(GET, KEYS, 4, 10), 10_000),
+              // valkey-benchmark stalls on a write of more than one TLS record.
+              secured("tls-set-16k", SET_16K, new Load(SET_16K, KEYS, 1, 10), 5_000),
               secured("tls-handshake", SET_32, new Load(GET, KEYS, 1, 10).with("-k", "0"), 10)));
 
   private TlsSuite() {}

@@ -75,7 +75,7 @@ final class Selector {
 
   boolean allowsKey(Slice key, int needed) {
     for (Map.Entry<Slice, Integer> pattern : keys.entrySet()) {
-      if ((pattern.getValue() & needed) == needed && matches(pattern.getKey(), key)) {
+      if ((pattern.getValue() & needed) == needed && Glob.matches(pattern.getKey(), key)) {
         return true;
       }
     }
@@ -85,7 +85,7 @@ final class Selector {
   /** A subscription's pattern has to be one of those granted, letter for letter. */
   boolean allowsChannel(Slice name, boolean isPattern) {
     for (Slice pattern : channels) {
-      if (isPattern ? pattern.equals(name) : matches(pattern, name)) {
+      if (isPattern ? pattern.equals(name) : Glob.matches(pattern, name)) {
         return true;
       }
     }
@@ -208,16 +208,5 @@ final class Selector {
         rule,
         "Adding a pattern after the * pattern (or the 'all%s' flag) is not valid and does not have any effect. Try 'reset%s' to start with an empty list of %s"
             .formatted(kind, kind, items));
-  }
-
-  private static boolean matches(Slice pattern, Slice text) {
-    return Glob.matches(
-        pattern.array(),
-        pattern.offset(),
-        pattern.length(),
-        text.array(),
-        text.offset(),
-        text.length(),
-        false);
   }
 }

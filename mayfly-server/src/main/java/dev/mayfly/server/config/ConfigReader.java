@@ -2,6 +2,7 @@ package dev.mayfly.server.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.server.text.Glob;
 import dev.mayfly.server.text.Words;
 import java.io.IOException;
@@ -142,7 +143,8 @@ final class ConfigReader {
   /** As in a shell, a wildcard passes over hidden files, such as an editor's. */
   private static boolean isMatch(String pattern, Path file) {
     String name = String.valueOf(file.getFileName());
-    return name.startsWith(".") == pattern.startsWith(".") && Glob.matches(pattern, name, false);
+    return name.startsWith(".") == pattern.startsWith(".")
+        && Glob.matches(Slice.of(pattern.getBytes(UTF_8)), Slice.of(name.getBytes(UTF_8)));
   }
 
   private static ConfigException unreadable(Object source, IOException cause) {

@@ -116,7 +116,7 @@ public final class CommandCommands {
     }
     if (call.arg(3).is("PATTERN")) {
       String pattern = value.toString();
-      return command -> Glob.matches(pattern, command.name(), true);
+      return command -> Glob.matchesIgnoringCase(pattern, command.name());
     }
     throw CommandError.syntax();
   }

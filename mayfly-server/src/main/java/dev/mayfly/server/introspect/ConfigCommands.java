@@ -86,10 +86,9 @@ public final class ConfigCommands {
   }
 
   private static void addMatches(String pattern, Map<String, Setting<?>> found) {
-    byte[] glob = pattern.getBytes(ISO_8859_1);
     for (Setting<?> setting : Catalog.all()) {
       for (String name : setting.names()) {
-        if (!setting.isHidden() && Glob.matches(glob, name.getBytes(ISO_8859_1), true)) {
+        if (!setting.isHidden() && Glob.matchesIgnoringCase(pattern, name)) {
           found.put(name, setting);
         }
       }

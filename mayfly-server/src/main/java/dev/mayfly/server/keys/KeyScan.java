@@ -6,6 +6,7 @@ import dev.mayfly.engine.record.Kind;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.resp.Reply;
+import dev.mayfly.server.text.Glob;
 import org.jspecify.annotations.Nullable;
 
 /** One call of SCAN or KEYS. */
@@ -46,7 +47,7 @@ final class KeyScan {
         .forEach(
             call.database(),
             key -> {
-              if (ScanOptions.matches(pattern, key.name())) {
+              if (Glob.matches(pattern, key.name())) {
                 reply.bulk(key.name());
                 matched++;
               }

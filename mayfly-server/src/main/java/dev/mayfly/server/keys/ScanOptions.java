@@ -47,18 +47,6 @@ public final class ScanOptions {
     }
   }
 
-  public static boolean matches(Slice pattern, Slice text) {
-    return Glob.matches(
-            pattern.array(),
-            pattern.offset(),
-            pattern.length(),
-            text.array(),
-            text.offset(),
-            text.length(),
-            false)
-        || (pattern.length() == 1 && pattern.byteAt(0) == '*');
-  }
-
   public long count() {
     return count;
   }
@@ -69,7 +57,7 @@ public final class ScanOptions {
   }
 
   public boolean matches(Slice name) {
-    return pattern == null || matches(pattern, name);
+    return pattern == null || Glob.matches(pattern, name);
   }
 
   /** Adds a copy of an element to the reply. */

@@ -1,8 +1,9 @@
 package dev.mayfly.server.pubsub;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.server.core.Session;
-import dev.mayfly.server.keys.ScanOptions;
 import dev.mayfly.server.resp.RespWriter;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class PubSub {
   private final StampedLock lock = new StampedLock();
   private final Map<Topic, Map<Slice, Set<Session>>> subscribers = new EnumMap<>(Topic.class);
+  private final Patterns patterns = new Patterns();
   private volatile int subscriptions;
 
   /** Whether anybody could get a message. */
@@ -37,11 +39,10 @@ public final class PubSub {
     long stamp = lock.readLock();
     try {
       int count = deliver(of(topic).get(channel), topic, null, channel, message);
-      if (topic == Topic.CHANNEL) {
-        for (Map.Entry<Slice, Set<Session>> pattern : of(Topic.PATTERN).entrySet()) {
-          if (ScanOptions.matches(pattern.getKey(), channel)) {
-            count += deliver(pattern.getValue(), Topic.PATTERN, pattern.getKey(), channel, message);
-          }
+      if (topic == Topic.CHANNEL && !of(Topic.PATTERN).isEmpty()) {
+        for (Slice pattern : patterns.matching(channel)) {
+          count +=
+              deliver(of(Topic.PATTERN).get(pattern), Topic.PATTERN, pattern, channel, message);
         }
       }
       return count;
@@ -60,6 +61,9 @@ public final class PubSub {
   void subscribe(Topic topic, Slice name, Session session) {
     long stamp = lock.writeLock();
     try {
+      if (topic == Topic.PATTERN && !of(topic).containsKey(name)) {
+        patterns.add(name);
+      }
       of(topic).computeIfAbsent(name, unused -> new LinkedHashSet<>()).add(session);
       count(1);
     } finally {
@@ -73,6 +77,9 @@ public final class PubSub {
       of(topic)
           .computeIfPresent(
               name, (unused, all) -> all.remove(session) && all.isEmpty() ? null : all);
+      if (topic == Topic.PATTERN && !of(topic).containsKey(name)) {
+        patterns.remove(name);
+      }
       count(-1);
     } finally {
       lock.unlockWrite(stamp);
@@ -98,7 +105,7 @@ public final class PubSub {
   }
 
   private Map<Slice, Set<Session>> of(Topic topic) {
-    return subscribers.getOrDefault(topic, Map.of());
+    return requireNonNull(subscribers.get(topic));
   }
 
   private <T> T reading(Supplier<T> read) {
@@ -128,7 +135,7 @@ public final class PubSub {
                 protocol == 1,
                 frame -> {
                   frame.push(pattern == null ? 3 : 4);
-                  frame.bulk(topic.prefix + "message");
+                  frame.bulk(topic.message);
                   if (pattern != null) {
                     frame.bulk(pattern);
                   }

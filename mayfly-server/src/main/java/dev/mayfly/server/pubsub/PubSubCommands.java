@@ -17,9 +17,9 @@ import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Group;
 import dev.mayfly.server.core.KeySpec;
 import dev.mayfly.server.core.Session;
-import dev.mayfly.server.keys.ScanOptions;
 import dev.mayfly.server.resp.Reply;
 import dev.mayfly.server.resp.RespWriter;
+import dev.mayfly.server.text.Glob;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -207,7 +207,7 @@ public final class PubSubCommands {
       throw CommandError.subcommandSyntax(call);
     }
     List<Slice> names = pubSub.names(topic);
-    names.removeIf(name -> call.argc() == 3 && !ScanOptions.matches(call.arg(2), name));
+    names.removeIf(name -> call.argc() == 3 && !Glob.matches(call.arg(2), name));
     call.reply().array(names.size());
     names.forEach(call.reply()::bulk);
   }

@@ -6,10 +6,14 @@ public enum Topic {
   PATTERN("p"),
   SHARD_CHANNEL("s");
 
-  /** What stands before "subscribe", "unsubscribe" and "message". */
+  /** What stands before "subscribe" and "unsubscribe". */
   final String prefix;
+
+  /** The first word of a message. */
+  final String message;
 
   Topic(String prefix) {
     this.prefix = prefix;
+    this.message = prefix + "message";
   }
 }

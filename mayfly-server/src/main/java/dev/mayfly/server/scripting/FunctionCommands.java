@@ -193,7 +193,7 @@ final class FunctionCommands {
     String glob = Objects.requireNonNullElse(pattern, "*");
     List<Library> chosen =
         libraries.all().stream()
-            .filter(library -> Glob.matches(glob, library.name(), true))
+            .filter(library -> Glob.matchesIgnoringCase(glob, library.name()))
             .toList();
     call.reply().array(chosen.size());
     for (Library library : chosen) {

@@ -1,6 +1,7 @@
 package dev.mayfly.server.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.mayfly.engine.bytes.Slice;
+import java.util.Locale;
 
 /**
  * Valkey's glob patterns: {@code *}, {@code ?}, {@code [a-c]}, {@code [^a]} and {@code \x}.
@@ -16,28 +17,21 @@ public final class Glob {
 
   private Glob() {}
 
-  public static boolean matches(String pattern, String text, boolean ignoreCase) {
-    return matches(pattern.getBytes(UTF_8), text.getBytes(UTF_8), ignoreCase);
+  /** For the names of commands, settings and libraries. */
+  public static boolean matchesIgnoringCase(String pattern, String name) {
+    return matches(
+        Slice.of(pattern.toLowerCase(Locale.ROOT)), Slice.of(name.toLowerCase(Locale.ROOT)));
   }
 
-  public static boolean matches(byte[] pattern, byte[] text, boolean ignoreCase) {
-    return matches(pattern, 0, pattern.length, text, 0, text.length, ignoreCase);
-  }
-
-  public static boolean matches(
-      byte[] pattern,
-      int patternFrom,
-      int patternLength,
-      byte[] text,
-      int textFrom,
-      int textLength,
-      boolean ignoreCase) {
-    int patternEnd = patternFrom + patternLength;
-    int textEnd = textFrom + textLength;
-    int element = patternFrom;
-    int at = textFrom;
+  public static boolean matches(Slice glob, Slice name) {
+    byte[] pattern = glob.array();
+    byte[] text = name.array();
+    int element = glob.offset();
+    int at = name.offset();
+    int patternEnd = element + glob.length();
+    int textEnd = at + name.length();
     int afterStar = MISMATCH;
-    int starReach = textFrom;
+    int starReach = at;
     int stars = 0;
     while (at < textEnd) {
       if (element < patternEnd && pattern[element] == '*') {
@@ -51,13 +45,14 @@ public final class Glob {
         }
         continue;
       }
-      element = take(pattern, element, patternEnd, fold(text[at++], ignoreCase), ignoreCase);
+      element = take(pattern, element, patternEnd, text[at++]);
       if (element == MISMATCH) {
         if (afterStar == MISMATCH) {
           return false;
         }
         element = afterStar;
-        at = ++starReach;
+        starReach = nextChance(pattern[element], text, starReach + 1, textEnd);
+        at = starReach;
       }
     }
     while (element < patternEnd && pattern[element] == '*') {
@@ -66,8 +61,32 @@ public final class Glob {
     return element == patternEnd;
   }
 
+  /** How many of its first bytes stand for themselves, and so begin every text that it matches. */
+  public static int literalPrefixLength(Slice glob) {
+    int length = 0;
+    while (length < glob.length() && isLiteral(glob.byteAt(length))) {
+      length++;
+    }
+    return length;
+  }
+
+  private static boolean isLiteral(byte first) {
+    return first != '*' && first != '?' && first != '[' && first != '\\';
+  }
+
+  /** Skips the bytes that an element which begins with {@code first} is sure not to take. */
+  private static int nextChance(byte first, byte[] text, int from, int end) {
+    int at = from;
+    if (isLiteral(first)) {
+      while (at < end && text[at] != first) {
+        at++;
+      }
+    }
+    return at;
+  }
+
   /** The offset of the next element if the one at {@code at} takes the byte. */
-  private static int take(byte[] pattern, int at, int end, int wanted, boolean ignoreCase) {
+  private static int take(byte[] pattern, int at, int end, byte wanted) {
     if (at == end) {
       return MISMATCH;
     }
@@ -75,17 +94,16 @@ public final class Glob {
       return at + 1;
     }
     if (pattern[at] == '[') {
-      return takeFromClass(pattern, at + 1, end, wanted, ignoreCase);
+      return takeFromClass(pattern, at + 1, end, wanted & 0xff);
     }
     int literal = pattern[at] == '\\' && at + 1 < end ? at + 1 : at;
-    return fold(pattern[literal], ignoreCase) == wanted ? literal + 1 : MISMATCH;
+    return pattern[literal] == wanted ? literal + 1 : MISMATCH;
   }
 
   /**
    * A class that is never closed runs to the pattern's end, and a range may be written backwards.
    */
-  private static int takeFromClass(
-      byte[] pattern, int from, int end, int wanted, boolean ignoreCase) {
+  private static int takeFromClass(byte[] pattern, int from, int end, int wanted) {
     boolean negated = from < end && pattern[from] == '^';
     boolean found = false;
     int at = negated ? from + 1 : from;
@@ -98,15 +116,11 @@ public final class Glob {
       } else if (at + 2 < end && pattern[at + 1] == '-') {
         last = at + 2;
       }
-      int one = fold(pattern[first], ignoreCase);
-      int other = fold(pattern[last], ignoreCase);
+      int one = pattern[first] & 0xff;
+      int other = pattern[last] & 0xff;
       found |= wanted >= Math.min(one, other) && wanted <= Math.max(one, other);
       at = last + 1;
     }
     return found == negated ? MISMATCH : Math.min(at + 1, end);
-  }
-
-  private static int fold(byte letter, boolean ignoreCase) {
-    return ignoreCase && letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter & 0xff;
   }
 }

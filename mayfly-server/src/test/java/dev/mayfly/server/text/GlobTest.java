@@ -3,6 +3,7 @@ package dev.mayfly.server.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.testkit.Peer;
 import dev.mayfly.testkit.ServerProcess;
 import java.util.List;
@@ -23,10 +24,7 @@ class GlobTest {
       keys.forEach(key -> client.set(key, ""));
       for (int round = 0; round < 1500; round++) {
         String pattern = text(random, "abc**?[[]]^-\\", 7);
-        assertThat(
-                keys.stream()
-                    .filter(key -> Glob.matches(pattern, key, false))
-                    .collect(Collectors.toSet()))
+        assertThat(keys.stream().filter(key -> matches(pattern, key)).collect(Collectors.toSet()))
             .as(pattern)
             .isEqualTo(client.keys(pattern));
       }
@@ -35,27 +33,31 @@ class GlobTest {
 
   @Test
   void ignoresCaseOnlyWhenAsked() {
-    assertThat(Glob.matches("Max[A-N]*", "maxmemory", true)).isTrue();
-    assertThat(Glob.matches("Max*", "maxmemory", false)).isFalse();
+    assertThat(Glob.matchesIgnoringCase("Max[A-N]*", "maxmemory")).isTrue();
+    assertThat(matches("Max*", "maxmemory")).isFalse();
   }
 
   @Test
   void looksOnlyInsideTheGivenRanges() {
     byte[] bytes = "xa*bx-a12b-".getBytes(UTF_8);
-    assertThat(Glob.matches(bytes, 1, 3, bytes, 6, 4, false)).isTrue();
-    assertThat(Glob.matches(bytes, 1, 3, bytes, 6, 5, false)).isFalse();
-    assertThat(Glob.matches(bytes, 2, 1, bytes, 6, 0, false)).isTrue();
+    assertThat(Glob.matches(new Slice().set(bytes, 1, 3), new Slice().set(bytes, 6, 4))).isTrue();
+    assertThat(Glob.matches(new Slice().set(bytes, 1, 3), new Slice().set(bytes, 6, 5))).isFalse();
+    assertThat(Glob.matches(new Slice().set(bytes, 2, 1), new Slice().set(bytes, 6, 0))).isTrue();
   }
 
   @Test
   void manyStarsNeitherRecurseNorExplode() {
-    assertThat(Glob.matches("a*".repeat(50_000) + "b", "a".repeat(100_000), false)).isFalse();
+    assertThat(matches("a*".repeat(50_000) + "b", "a".repeat(100_000))).isFalse();
   }
 
   @Test
   void moreThanAThousandStarsMatchNothing() {
-    assertThat(Glob.matches("**?".repeat(1000), "a".repeat(2000), false)).isTrue();
-    assertThat(Glob.matches("*?".repeat(1001), "a".repeat(2000), false)).isFalse();
+    assertThat(matches("**?".repeat(1000), "a".repeat(2000))).isTrue();
+    assertThat(matches("*?".repeat(1001), "a".repeat(2000))).isFalse();
+  }
+
+  private static boolean matches(String pattern, String text) {
+    return Glob.matches(Slice.of(pattern), Slice.of(text));
   }
 
   private static String text(Random random, String alphabet, int maxLength) {
