@@ -82,9 +82,9 @@ class LimitsTest {
           return ('a'):rep(5000):match(('a?'):rep(5000))                   | pattern too complex
           cjson.decode_max_depth(1e9) cjson.decode(('['):rep(1e6))         | too many nested data structures
           cmsgpack.unpack(string.char(145):rep(1e6))                       | stack overflow
-          assert(loadstring('return ' .. ('{'):rep(1e5)))                  | too many syntax levels
-          assert(loadstring('return 1' .. ('+1'):rep(1e5)))                | too complex
-          assert(loadstring('return f' .. ('()'):rep(1e5)))                | too complex
+          assert(loadstring('return ' .. ('{'):rep(2e4)))                  | too many syntax levels
+          assert(loadstring('return 1' .. ('+1'):rep(2e4)))                | too complex
+          assert(loadstring('return f' .. ('()'):rep(2e4)))                | too complex
           """)
   void deepNestingIsAnError(String source, String message) {
     assertThatThrownBy(() -> run(source)).hasMessageContaining(message);

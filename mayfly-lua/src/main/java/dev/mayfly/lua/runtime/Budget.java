@@ -23,7 +23,7 @@ public final class Budget {
   /** The most values that one call of a library function returns. */
   public static final int MAX_RESULTS = 8000;
 
-  static final long BYTES_PER_SOURCE_BYTE = 64;
+  static final long BYTES_PER_SOURCE_BYTE = 160;
 
   /** Compiled functions use the Java stack, so deeper calls go back to the interpreter. */
   private static final int MAX_COMPILED_DEPTH = 100;

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.security.SecureRandom;
 import java.util.Arrays;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable string of bytes. Strings are not interned; each caches its hash instead. */
@@ -18,7 +18,7 @@ public final class LuaString implements Comparable<LuaString> {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   // Scripts use clients' bytes as table keys, so collisions must not be predictable.
-  private static final long SEED = ThreadLocalRandom.current().nextLong();
+  private static final long SEED = new SecureRandom().nextLong();
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
   static {
@@ -99,7 +99,8 @@ public final class LuaString implements Comparable<LuaString> {
     return hash;
   }
 
+  /** Unsigned: a signed product would fold a word and its negation alike, whatever the seed. */
   private static long mix(long word) {
-    return Math.multiplyHigh(word, MULTIPLIER) ^ (word * MULTIPLIER);
+    return Math.unsignedMultiplyHigh(word, MULTIPLIER) ^ (word * MULTIPLIER);
   }
 }

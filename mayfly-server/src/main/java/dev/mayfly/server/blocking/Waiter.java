@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * never taken for a client that has been told otherwise.
  */
 final class Waiter implements Session.Attachment {
+  /** A place in a key's line, and perhaps the line itself. */
+  private static final long HEAP_BYTES_PER_KEY = 200;
+
   private final Lines lines;
   private final Session session;
   private final Command command;
@@ -30,6 +33,7 @@ final class Waiter implements Session.Attachment {
   private final List<Line.Place> places = new ArrayList<>(1);
   private final RespWriter reply = new RespWriter(128);
   private Timers.@Nullable Timer timer;
+  private long heldBytes;
   private boolean waiting;
   private boolean askedAgain;
 
@@ -63,7 +67,9 @@ final class Waiter implements Session.Attachment {
     waiting = true;
     session.attach(Waiter.class, () -> this);
     session.suspend();
-    for (int index = firstKey; index < endOfKeys; index++) {
+    heldBytes = args.heapBytes() + (endOfKeys - firstKey) * HEAP_BYTES_PER_KEY;
+    session.hold(heldBytes);
+    for (int index = firstKey; index < endOfKeys && !session.isKilled(); index++) {
       lines.join(this, session.database, args.get(index), places);
     }
     if (deadlineMillis != Timeouts.FOREVER) {
@@ -116,6 +122,7 @@ final class Waiter implements Session.Attachment {
   public synchronized void release() {
     if (waiting) {
       waiting = false;
+      session.hold(-heldBytes);
       places.forEach(lines::leave);
       if (timer != null) {
         timer.cancel();

@@ -373,7 +373,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
     }
     Transaction transaction = session.transaction;
     if (transaction != null && !command.has(Flag.NOT_QUEUED)) {
-      transaction.add(command, call.args(), store);
+      transaction.add(command, call.args(), core);
       call.reply().status("QUEUED");
       return true;
     }

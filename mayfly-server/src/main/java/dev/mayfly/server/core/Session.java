@@ -65,6 +65,8 @@ public final class Session {
   public boolean replaying;
 
   private final Link link;
+  private final Sessions sessions;
+  private final AtomicLong heldBytes = new AtomicLong();
   private final Map<Class<?>, Attachment> attachments = new ConcurrentHashMap<>(2);
   private final Queue<byte[]> mail = new ConcurrentLinkedQueue<>();
   private final AtomicLong mailBytes = new AtomicLong();
@@ -74,12 +76,13 @@ public final class Session {
   private volatile boolean suspended;
   private volatile boolean killed;
 
-  Session(long id, Link link, long nowMillis, long maxMailBytes) {
+  Session(long id, Link link, long nowMillis, Sessions sessions) {
     this.id = id;
     this.link = link;
     this.createdMillis = nowMillis;
     this.lastActiveMillis = nowMillis;
-    this.maxMailBytes = maxMailBytes;
+    this.sessions = sessions;
+    this.maxMailBytes = sessions.bufferLimitBytes();
   }
 
   public Link link() {
@@ -157,7 +160,9 @@ public final class Session {
       return;
     }
     mail.add(frame);
-    if (mailBytes.addAndGet(frame.length + 1L) > maxMailBytes) {
+    long bytes = mailBytes.addAndGet(frame.length + 1L);
+    sessions.noteGrowth(bytes - frame.length - 1, bytes);
+    if (bytes > maxMailBytes) {
       killed = true;
     }
     link.wake();
@@ -211,12 +216,24 @@ public final class Session {
     return killed;
   }
 
-  /** The memory of its requests, its queued transaction and its unread replies. */
-  public long bufferedBytes() {
+  /**
+   * Counts heap that a feature keeps for this session, or with a negative number gives it back. Any
+   * thread may call this. It may get the session killed, which a loop over arguments should check.
+   */
+  public void hold(long bytes) {
+    long held = heldBytes.addAndGet(bytes);
+    sessions.noteGrowth(held - bytes, held);
+  }
+
+  /** The heap of its queued transaction, its names, and what features {@link #hold} for it. */
+  public long stateBytes() {
     Transaction queued = transaction;
-    return link.inputBytes()
-        + link.outputBytes()
-        + mailBytes.get()
-        + (queued == null ? 0 : queued.bytes());
+    long names = (long) name.length() + libraryName.length() + libraryVersion.length();
+    return heldBytes.get() + names + (queued == null ? 0 : queued.bytes());
+  }
+
+  /** The memory of its requests, its state and its unread replies. */
+  public long bufferedBytes() {
+    return link.inputBytes() + link.outputBytes() + mailBytes.get() + stateBytes();
   }
 }

@@ -8,16 +8,20 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The clients of a server. Thread-safe. */
 public final class Sessions {
+  private static final int GROWTH_STEP_BYTES = 16 * 1024;
+
   private final Config config;
   private final InstantSource clock;
   private final ConcurrentSkipListMap<Long, Session> byId = new ConcurrentSkipListMap<>();
   private final AtomicLong lastId = new AtomicLong();
   private final AtomicInteger count = new AtomicInteger();
   private volatile @Nullable Account defaultUser;
+  private volatile LongConsumer growthListener = _ -> {};
 
   Sessions(Config config, InstantSource clock) {
     this.config = config;
@@ -35,8 +39,7 @@ public final class Sessions {
 
   /** A session for the server's own use, which needs no password. */
   public Session openUnlisted(Link link) {
-    Session session =
-        new Session(lastId.incrementAndGet(), link, clock.millis(), bufferLimitBytes());
+    Session session = new Session(lastId.incrementAndGet(), link, clock.millis(), this);
     session.authenticated = true;
     return session;
   }
@@ -82,6 +85,19 @@ public final class Sessions {
 
   public int count() {
     return count.get();
+  }
+
+  /** Has {@code listener} told, on any thread and under any lock, of bytes that a session gains. */
+  public void onGrowth(LongConsumer listener) {
+    growthListener = listener;
+  }
+
+  /** Most changes are small and soon undone, so only those that pass a step are reported. */
+  void noteGrowth(long before, long after) {
+    long steps = after / GROWTH_STEP_BYTES - before / GROWTH_STEP_BYTES;
+    if (steps > 0) {
+      growthListener.accept(steps * GROWTH_STEP_BYTES);
+    }
   }
 
   /** What the buffers of all clients together may hold. */

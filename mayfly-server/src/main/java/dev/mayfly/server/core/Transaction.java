@@ -18,7 +18,7 @@ public final class Transaction {
     boolean isIntact(Call call);
   }
 
-  private static final int HEAP_BYTES_PER_WORD = 64;
+  private static final int HEAP_BYTES_PER_COMMAND = 80;
 
   /** The database of the last queued SELECT that access control has seen, or -1. */
   public int selectedDatabase = -1;
@@ -61,11 +61,14 @@ public final class Transaction {
     spoiled = true;
   }
 
-  void add(Command command, Args args, Store store) {
+  void add(Command command, Args args, Core core) {
+    Store store = core.store();
     Args kept = args.copy();
     queue.add(new Queued(command, kept));
     shards |= command.locksMore() ? store.allShards() : command.shardsOf(kept, store);
-    bytes += args.bytes() + (long) args.count() * HEAP_BYTES_PER_WORD;
+    long before = bytes;
+    bytes += HEAP_BYTES_PER_COMMAND + kept.heapBytes();
+    core.sessions().noteGrowth(before, bytes);
     if (command.has(Flag.DENYOOM)) {
       demand = Math.max(0, demand) + command.demandOf(kept);
     }

@@ -4,6 +4,7 @@ import dev.mayfly.engine.Prefetcher;
 import dev.mayfly.server.core.Command;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Dispatcher;
+import dev.mayfly.server.core.Flag;
 import dev.mayfly.server.core.Session;
 import dev.mayfly.server.rdb.DamagedDataException;
 import dev.mayfly.server.resp.Args;
@@ -144,6 +145,9 @@ public final class Replayer implements AutoCloseable {
   private void run(Args request, @Nullable Command command) throws IOException {
     if (request.count() == 0 || listener.intercepts(request)) {
       return;
+    }
+    if (command != null && command.has(Flag.READONLY) && !command.has(Flag.MAY_REPLICATE)) {
+      return; // No server logs one, and nothing would end a reply such as SRANDMEMBER's.
     }
     while (!dispatcher.dispatch(session, command, request, errors)) {
       if (session.isKilled() || core.shutdown().isDone()) {

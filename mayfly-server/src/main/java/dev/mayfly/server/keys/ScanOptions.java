@@ -4,6 +4,7 @@ import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
+import dev.mayfly.server.core.WorkingMemory;
 import dev.mayfly.server.resp.Reply;
 import dev.mayfly.server.text.Glob;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** What SCAN and its kin have in common: the cursor, MATCH, COUNT and the shape of the reply. */
 public final class ScanOptions {
   private final List<Slice> found = new ArrayList<>();
+  private final WorkingMemory memory = new WorkingMemory();
   private @Nullable Slice pattern;
   private long count = 10;
 
@@ -62,10 +64,13 @@ public final class ScanOptions {
 
   /** Adds a copy of an element to the reply. */
   public void add(Bytes element) {
-    found.add(Slice.of(element.toArray()));
+    if (memory.mayCopy(element)) {
+      found.add(Slice.of(element.toArray()));
+    }
   }
 
   public void reply(Reply reply, long nextCursor) {
+    memory.check();
     reply.array(2);
     reply.bulk(nextCursor);
     reply.array(found.size());

@@ -2,7 +2,6 @@ package dev.mayfly.server.keys;
 
 import dev.mayfly.engine.Intent;
 import dev.mayfly.engine.Key;
-import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.list.End;
 import dev.mayfly.engine.list.ListValue;
@@ -20,6 +19,7 @@ import dev.mayfly.server.core.Flag;
 import dev.mayfly.server.core.Group;
 import dev.mayfly.server.core.KeySpec;
 import dev.mayfly.server.core.Local;
+import dev.mayfly.server.core.WorkingMemory;
 import dev.mayfly.server.resp.Doubles;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,6 +46,8 @@ public final class Sort {
 
   private static final Event SORTSTORE = new Event('l', "sortstore");
   private static final int BYTES_PER_STORED_ELEMENT = 8;
+  private static final long HEAP_BYTES_PER_ITEM = 40;
+  private static final long HEAP_BYTES_PER_RESULT = 8;
 
   /** Below this share of the elements, keeping the best so far in a heap beats sorting all. */
   private static final int SELECTS_BELOW_ONE_IN = 8;
@@ -54,6 +56,7 @@ public final class Sort {
       new Local<>(dispatcher -> new SetCursor(dispatcher.accessor()));
 
   private final Call call;
+  private final WorkingMemory memory = new WorkingMemory();
   private final List<SortPattern> getPatterns = new ArrayList<>();
   private @Nullable SortPattern byPattern;
   private boolean sorts = true;
@@ -160,13 +163,15 @@ public final class Sort {
       return elements;
     }
     switch (source.kind()) {
-      case LIST -> new ListValue(source).forEach(element -> elements.add(copy(element)));
+      case LIST -> new ListValue(source).forEach(element -> elements.add(memory.copy(element)));
       case ZSET ->
-          new SortedSet().open(source).forEach((member, score) -> elements.add(copy(member)));
+          new SortedSet()
+              .open(source)
+              .forEach((member, score) -> elements.add(memory.copy(member)));
       case SET -> {
         SetCursor members = call.local(SETS).open(source);
         for (members.rewind(); members.next(); ) {
-          elements.add(copy(members.name()));
+          elements.add(memory.copy(members.name()));
         }
       }
       default -> throw CommandError.wrongType();
@@ -176,9 +181,10 @@ public final class Sort {
 
   /** Puts the elements that come first in the first {@code count} places. */
   private void sortFirst(int count, List<Slice> elements) {
+    memory.take(elements.size() * HEAP_BYTES_PER_ITEM);
     List<Item> items = new ArrayList<>(elements.size());
     for (Slice element : elements) {
-      Slice weight = byPattern == null ? null : byPattern.lookUp(call, element);
+      Slice weight = byPattern == null ? null : byPattern.lookUp(call, element, memory);
       items.add(
           alphabetical
               ? new Item(element, 0, weight)
@@ -216,13 +222,14 @@ public final class Sort {
   }
 
   private List<@Nullable Slice> project(List<Slice> elements) {
+    memory.take(elements.size() * HEAP_BYTES_PER_RESULT * getPatterns.size());
     List<@Nullable Slice> results = new ArrayList<>();
     for (Slice element : elements) {
       if (getPatterns.isEmpty()) {
         results.add(element);
       }
       for (SortPattern pattern : getPatterns) {
-        results.add(pattern.lookUp(call, element));
+        results.add(pattern.lookUp(call, element, memory));
       }
     }
     return results;
@@ -260,9 +267,5 @@ public final class Sort {
       call.delete(target);
     }
     call.reply().integer(results.size());
-  }
-
-  private static Slice copy(Bytes bytes) {
-    return Slice.of(bytes.toArray());
   }
 }

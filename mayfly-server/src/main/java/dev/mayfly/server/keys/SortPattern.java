@@ -7,6 +7,7 @@ import dev.mayfly.engine.hash.HashCursor;
 import dev.mayfly.engine.record.Kind;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.Local;
+import dev.mayfly.server.core.WorkingMemory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ final class SortPattern {
   }
 
   /** A copy of what the pattern names for an element, or null if there is no such thing. */
-  @Nullable Slice lookUp(Call call, Slice element) {
+  @Nullable Slice lookUp(Call call, Slice element, WorkingMemory memory) {
     if (!namesKeys()) {
       return pattern.is("#") ? element : null;
     }
@@ -49,10 +50,10 @@ final class SortPattern {
       return null;
     }
     if (field == null) {
-      return Slice.of(key.bytes().toArray());
+      return memory.copy(key.bytes());
     }
     HashCursor hash = call.local(HASHES).open(key);
-    return hash.find(field) ? Slice.of(hash.value().toArray()) : null;
+    return hash.find(field) ? memory.copy(hash.value()) : null;
   }
 
   private Slice nameFor(Slice element) {

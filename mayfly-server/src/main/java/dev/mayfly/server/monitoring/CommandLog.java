@@ -17,6 +17,7 @@ import java.util.List;
  */
 final class CommandLog {
   private static final Excerpt EXCERPT = new Excerpt(32, 128);
+  private static final int MAX_NAME_BYTES = 4096;
 
   private record Entry(
       long id, long seconds, long measure, List<String> words, String address, String name) {}
@@ -48,8 +49,8 @@ final class CommandLog {
       words.add("... (last of " + calls + " calls timed together)");
     }
     String address = ClientDescription.address(client.link().remoteAddress());
-    newestFirst.push(
-        new Entry(nextId++, clock.millis() / 1000, measure, words, address, client.name));
+    String name = client.name.substring(0, Math.min(client.name.length(), MAX_NAME_BYTES));
+    newestFirst.push(new Entry(nextId++, clock.millis() / 1000, measure, words, address, name));
     trim();
   }
 

@@ -1,5 +1,6 @@
 package dev.mayfly.server.net;
 
+import dev.mayfly.server.config.HeapShares;
 import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Session;
@@ -9,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.ToLongFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,6 +38,7 @@ final class ClientLimits {
     evicted = core.stats().counter("evicted_clients");
     droppedForInput = core.stats().counter("client_query_buffer_limit_disconnections");
     droppedForOutput = core.stats().counter("client_output_buffer_limit_disconnections");
+    core.sessions().onGrowth(this::noteGrowth);
   }
 
   void checkInput(Session session, int newBytes) {
@@ -49,22 +52,29 @@ final class ClientLimits {
   }
 
   void noteGrowth(long bytes) {
-    if (grownBytes.addAndGet(bytes) > core.sessions().bufferLimitBytes() / CHECKS_PER_CAP) {
+    long cap = Math.min(core.sessions().bufferLimitBytes(), HeapShares.CLIENT_STATE_BYTES);
+    if (grownBytes.addAndGet(bytes) > cap / CHECKS_PER_CAP) {
       enforceTotal();
     }
   }
 
-  /** Drops the largest clients until all fit in {@code maxmemory-clients}. */
+  /** Drops the largest clients until all fit in {@code maxmemory-clients}, and in the heap. */
   synchronized void enforceTotal() {
     grownBytes.set(0);
+    dropLargest(
+        session ->
+            session.noEvict || session.role != Session.Role.NORMAL ? 0 : session.bufferedBytes(),
+        core.sessions().bufferLimitBytes(),
+        "maxmemory-clients");
+    dropLargest(Session::stateBytes, HeapShares.CLIENT_STATE_BYTES, "a quarter of the Java heap");
+  }
+
+  private void dropLargest(ToLongFunction<Session> measure, long capBytes, String cap) {
     List<Usage> usages = new ArrayList<>();
-    long excess = -core.sessions().bufferLimitBytes();
+    long excess = -capBytes;
     for (Session session : core.sessions().all()) {
-      long bytes = session.bufferedBytes();
-      if (bytes > 0
-          && !session.isKilled()
-          && !session.noEvict
-          && session.role == Session.Role.NORMAL) {
+      long bytes = measure.applyAsLong(session);
+      if (bytes > 0 && !session.isKilled()) {
         usages.add(new Usage(session, bytes));
         excess += bytes;
       }
@@ -74,7 +84,7 @@ final class ClientLimits {
     }
     while (excess > 0) {
       Usage worst = usages.removeLast();
-      dropForMemory(worst.session);
+      drop(worst.session, evicted, cap);
       excess -= worst.bytes;
     }
   }
@@ -96,6 +106,7 @@ final class ClientLimits {
           limit);
       counter.increment();
       session.kill();
+      session.dropMail();
     }
   }
 }

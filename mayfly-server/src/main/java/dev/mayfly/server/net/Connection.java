@@ -28,6 +28,7 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("FutureReturnValueIgnored") // a failed write or close ends in channelInactive
 final class Connection extends ChannelInboundHandlerAdapter implements SocketLink {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+  private static final int MAX_UNAUTHENTICATED_OUTPUT_BYTES = 1 << 20;
 
   private final Core core;
   private final Loop loop;
@@ -264,7 +265,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
     boolean overSoft =
         overSoftLimitSinceMillis != 0
             && (nowMillis - overSoftLimitSinceMillis) / 1000 > limit.softSeconds();
-    if (overSoft || (limit.hardBytes() != 0 && bytes >= limit.hardBytes())) {
+    boolean overUnauthenticated =
+        bytes > MAX_UNAUTHENTICATED_OUTPUT_BYTES
+            && !session.authenticated
+            && core.sessions().needLogin();
+    if (overSoft || overUnauthenticated || (limit.hardBytes() != 0 && bytes >= limit.hardBytes())) {
       loop.limits().dropForOutput(session);
     } else if (bytes > core.sessions().bufferLimitBytes() && !session.noEvict) {
       loop.limits().dropForMemory(session);

@@ -64,6 +64,13 @@ final class Output extends RespWriter {
   }
 
   @Override
+  protected void expect(long bytes) {
+    if (connection != null) {
+      connection.enforceOutputLimit(bytes);
+    }
+  }
+
+  @Override
   protected void insertPassedOn(long position, byte[] header) {
     passedOn += header.length;
     long offset = position - piecesStart;

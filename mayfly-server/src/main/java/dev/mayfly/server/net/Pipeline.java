@@ -74,7 +74,11 @@ final class Pipeline {
   byte[] lendWindow(int bytes) {
     lentLargeWindow |= bytes > Input.WINDOW_BYTES;
     if (spareWindow.length < bytes) {
-      return new byte[bytes];
+      try {
+        return new byte[bytes];
+      } catch (OutOfMemoryError tooLarge) {
+        throw new ProtocolException("request too large for the Java heap");
+      }
     }
     byte[] window = spareWindow;
     spareWindow = NO_WINDOW;
@@ -123,6 +127,12 @@ final class Pipeline {
           throw malformed;
         }
         break; // the requests before it run first, and then it is met again
+      }
+      if (count > 0 && args.isOversized()) {
+        // It will be the first of the next batch, so that only one of the requests stays large.
+        args.release();
+        parser.rewind();
+        break;
       }
       if (at == RequestParser.INCOMPLETE) {
         break;

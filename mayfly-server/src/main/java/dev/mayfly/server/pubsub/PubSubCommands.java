@@ -141,7 +141,7 @@ public final class PubSubCommands {
       throw CommandError.of("SSUBSCRIBE isn't allowed for a DENY BLOCKING client");
     }
     Subscriptions subscriptions = subscriptionsOf(call.session());
-    for (int index = 1; index < call.argc(); index++) {
+    for (int index = 1; index < call.argc() && !call.session().isKilled(); index++) {
       subscriptions.add(topic, call.arg(index));
       Consumer<Reply> confirmation =
           confirmation(topic.prefix + "subscribe", call.arg(index), subscriptions.count(topic));

@@ -9,6 +9,9 @@ import java.util.Set;
 
 /** One session's subscriptions. Other threads may ask for the names. */
 final class Subscriptions implements Session.Attachment {
+  /** The name's slice, its entries here and in {@link PubSub}, and a set of subscribers there. */
+  private static final long HEAP_BYTES_PER_NAME = 360;
+
   private final PubSub pubSub;
   private final Session session;
   private final Set<Slice> channels = new LinkedHashSet<>();
@@ -25,12 +28,14 @@ final class Subscriptions implements Session.Attachment {
     if (of(topic).add(kept)) {
       session.subscribed = true;
       pubSub.subscribe(topic, kept, session);
+      session.hold(HEAP_BYTES_PER_NAME + name.length());
     }
   }
 
   synchronized void remove(Topic topic, Slice name) {
     if (of(topic).remove(name)) {
       pubSub.unsubscribe(topic, name, session);
+      session.hold(-HEAP_BYTES_PER_NAME - name.length());
       session.subscribed = count(Topic.CHANNEL) + count(Topic.SHARD_CHANNEL) > 0;
     }
   }

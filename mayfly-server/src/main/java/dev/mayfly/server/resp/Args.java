@@ -7,6 +7,7 @@ import java.util.Objects;
 /** A request: its command's name and arguments, as reusable slices of someone else's bytes. */
 public final class Args {
   private static final int MAX_KEPT_SLICES = 1024;
+  private static final int HEAP_BYTES_PER_WORD = 64;
   private static final byte[] NOTHING = {};
 
   private Slice[] slices = {};
@@ -29,6 +30,11 @@ public final class Args {
   /** The sum of the words' lengths. */
   public long bytes() {
     return bytes;
+  }
+
+  /** About what a {@link #copy} takes. */
+  public long heapBytes() {
+    return bytes + (long) count * HEAP_BYTES_PER_WORD;
   }
 
   public Slice get(int index) {
@@ -71,6 +77,11 @@ public final class Args {
     if (slices.length > MAX_KEPT_SLICES) {
       slices = new Slice[0];
     }
+  }
+
+  /** Whether it has grown too large for many like it to be kept. */
+  public boolean isOversized() {
+    return slices.length > 8 * MAX_KEPT_SLICES;
   }
 
   private void grow() {

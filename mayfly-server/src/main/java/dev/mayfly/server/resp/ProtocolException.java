@@ -4,7 +4,7 @@ package dev.mayfly.server.resp;
 public final class ProtocolException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  ProtocolException(String problem) {
+  public ProtocolException(String problem) {
     super("Protocol error: " + problem, null, false, false);
   }
 }

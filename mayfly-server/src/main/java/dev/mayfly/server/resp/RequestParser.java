@@ -2,6 +2,7 @@ package dev.mayfly.server.resp;
 
 import dev.mayfly.engine.bytes.Decimal;
 import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.server.config.HeapShares;
 import dev.mayfly.server.text.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -70,8 +71,11 @@ public final class RequestParser {
     if (number == Decimal.INVALID || number > Integer.MAX_VALUE) {
       throw new ProtocolException("invalid multibulk length");
     }
-    if (number > MAX_UNAUTHENTICATED_WORDS && !authenticated) {
-      throw new ProtocolException("unauthenticated multibulk length");
+    if (number > (authenticated ? HeapShares.REQUEST_WORDS : MAX_UNAUTHENTICATED_WORDS)) {
+      throw new ProtocolException(
+          authenticated
+              ? "too many arguments for the Java heap"
+              : "unauthenticated multibulk length");
     }
     return readWords(buffer, start, at, end, (int) Math.max(0, number), args);
   }
@@ -80,16 +84,18 @@ public final class RequestParser {
       byte[] buffer, int start, int from, int end, int count, @Nullable Args args) {
     int at = from;
     for (int left = count; left > 0; left--) {
+      if (at < end && buffer[at] != '$') {
+        throw new ProtocolException("expected '$', got '" + (char) (buffer[at] & 0xFF) + "'");
+      }
       int content = readNumber(buffer, at, end);
       if (content == INCOMPLETE) {
         return unfinished(at - start, left, end - start + 1L);
       }
       long length = number;
-      if (buffer[at] != '$'
-          || length < 0
+      if (length < 0
           || length > maxBulkBytes
           || (!authenticated && length > MAX_UNAUTHENTICATED_BYTES)) {
-        throw badWord(buffer[at], length);
+        throw badLength(length);
       }
       if (length + 2 > end - content) {
         return unfinished(at - start, left, content - start + length + 2);
@@ -102,10 +108,7 @@ public final class RequestParser {
     return at;
   }
 
-  private ProtocolException badWord(byte mark, long length) {
-    if (mark != '$') {
-      return new ProtocolException("expected '$', got '" + (char) (mark & 0xFF) + "'");
-    }
+  private ProtocolException badLength(long length) {
     return new ProtocolException(
         (length < 0 || length > maxBulkBytes ? "invalid" : "unauthenticated") + " bulk length");
   }
@@ -168,10 +171,9 @@ public final class RequestParser {
   private static int find(char wanted, byte[] buffer, int from, int end, String what) {
     int at = from;
     while (at < end && buffer[at] != wanted) {
-      at++;
-    }
-    if (at == end && end - from > MAX_LINE_BYTES) {
-      throw new ProtocolException("too big " + what);
+      if (++at - from > MAX_LINE_BYTES) {
+        throw new ProtocolException("too big " + what);
+      }
     }
     return at;
   }

@@ -9,6 +9,8 @@ import java.util.function.Consumer;
 /** Encodes replies into an array that grows. A subclass may send the bytes on instead. */
 public class RespWriter extends Reply {
   private static final int MAX_NUMBER_LINE = Decimal.MAX_LENGTH + 3;
+  private static final int MANY_ELEMENTS = 1 << 20;
+  private static final int LEAST_ELEMENT_BYTES = 3;
 
   /** The digits of each small number and the end of its line, as a little-endian word. */
   private static final long[] SHORT_LINES = new long[512];
@@ -149,6 +151,13 @@ public class RespWriter extends Reply {
 
   @Override
   public final void aggregate(Shape shape, long count) {
+    if (count > MANY_ELEMENTS) {
+      expect(Math.min(count, Long.MAX_VALUE / 8) * LEAST_ELEMENT_BYTES);
+    }
+    header(shape, count);
+  }
+
+  private void header(Shape shape, long count) {
     if (isResp3()) {
       line(
           shape == Shape.ARRAY ? '*' : shape == Shape.MAP ? '%' : shape == Shape.SET ? '~' : '>',
@@ -167,7 +176,7 @@ public class RespWriter extends Reply {
   public final void close(long mark, Shape shape, long count) {
     require(2 * MAX_NUMBER_LINE);
     int end = length;
-    aggregate(shape, count);
+    header(shape, count);
     int headerBytes = length - end;
     if (mark < passedOn) {
       length = end;
@@ -188,6 +197,9 @@ public class RespWriter extends Reply {
                 Math.min(
                     Math.max(2L * buffer.length, length + 64L + wanted), Integer.MAX_VALUE - 8));
   }
+
+  /** Hears that at least so many more bytes will be written, if that is very many. */
+  protected void expect(long bytes) {}
 
   /** Inserts a header among the bytes that {@link #makeRoom} has passed on. */
   protected void insertPassedOn(long position, byte[] header) {

@@ -1,6 +1,7 @@
 package dev.mayfly.server.scripting;
 
 import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.server.config.HeapShares;
 import dev.mayfly.server.core.CommandError;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * nothing behind, and any thread may read.
  */
 public final class FunctionLibraries {
-  private static final long MAX_TOTAL_BYTES = 64 << 20;
+  private static final long MAX_TOTAL_BYTES = HeapShares.luaSourceBytes(64 << 20);
 
   /** What to do about the libraries that are there when others arrive. */
   public enum Policy {

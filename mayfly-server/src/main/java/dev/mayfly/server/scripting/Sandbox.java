@@ -12,6 +12,7 @@ import dev.mayfly.lua.value.LuaFunction;
 import dev.mayfly.lua.value.LuaString;
 import dev.mayfly.lua.value.LuaTable;
 import dev.mayfly.lua.value.Values;
+import dev.mayfly.server.config.HeapShares;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.Command;
 import dev.mayfly.server.core.CommandError;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's one Lua VM, with the globals that scripts see. It is made when first needed. */
 final class Sandbox {
-  static final int MAX_SOURCE_BYTES = 4 << 20;
+  static final int MAX_SOURCE_BYTES = (int) HeapShares.luaSourceBytes(4 << 20);
   private static final long MAX_MEMORY_BYTES = 512 << 20;
 
   private final Watchdog watchdog;

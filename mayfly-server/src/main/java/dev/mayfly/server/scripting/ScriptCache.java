@@ -1,6 +1,7 @@
 package dev.mayfly.server.scripting;
 
 import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.server.config.HeapShares;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,9 +20,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class ScriptCache {
   private static final int MAX_EVALUATED = 500;
-  private static final long MAX_EVALUATED_BYTES = 8 << 20;
-  private static final int MAX_LOADED = 100_000;
-  private static final long MAX_LOADED_BYTES = 32 << 20;
+  private static final long MAX_EVALUATED_BYTES = HeapShares.luaSourceBytes(8 << 20);
+  private static final long MAX_LOADED_BYTES = HeapShares.luaSourceBytes(32 << 20);
+
+  /** Even an empty script takes the heap of some dozens of bytes of source. */
+  private static final int MAX_LOADED = (int) Math.min(100_000, MAX_LOADED_BYTES / 64);
 
   record Entry(Slice digest, Slice source, Script script) {}
 

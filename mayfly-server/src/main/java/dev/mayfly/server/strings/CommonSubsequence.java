@@ -5,6 +5,7 @@ import dev.mayfly.engine.Key;
 import dev.mayfly.engine.record.Kind;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
+import dev.mayfly.server.core.WorkingMemory;
 import dev.mayfly.server.resp.Reply;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -15,6 +16,7 @@ final class CommonSubsequence {
   private record Match(int firstStart, int secondStart, int length) {}
 
   private final Call call;
+  private final WorkingMemory memory = new WorkingMemory();
   private final byte[] first;
   private final byte[] second;
 
@@ -28,8 +30,8 @@ final class CommonSubsequence {
 
   CommonSubsequence(Call call) {
     this.call = call;
-    this.first = string(call, 1);
-    this.second = string(call, 2);
+    this.first = string(1);
+    this.second = string(2);
   }
 
   void reply() {
@@ -39,6 +41,9 @@ final class CommonSubsequence {
       throw CommandError.of(
           "Insufficient memory, transient memory for LCS exceeds proto-max-bulk-len");
     }
+    long rowBytes = (long) Integer.BYTES * second.length;
+    long wayBackBytes = lengthOnly ? 0 : (long) first.length * second.length / Byte.SIZE;
+    memory.take(2 * (rowBytes + wayBackBytes)); // two rows, and bits whose array grows by doubling
     int length = fillTable();
     if (lengthOnly) {
       call.reply().integer(length);
@@ -54,12 +59,12 @@ final class CommonSubsequence {
     }
   }
 
-  private static byte[] string(Call call, int index) {
+  private byte[] string(int index) {
     Key key = call.open(index, Intent.READ);
     if (key.exists() && key.kind() != Kind.STRING) {
       throw CommandError.of("The specified keys must contain string values");
     }
-    return key.exists() ? key.bytes().toArray() : new byte[0];
+    return key.exists() ? memory.copy(key.bytes()).array() : new byte[0];
   }
 
   private void readOptions() {

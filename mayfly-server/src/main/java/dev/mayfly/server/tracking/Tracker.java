@@ -22,6 +22,8 @@ final class Tracker implements Session.Attachment {
     BCAST
   }
 
+  private static final long HEAP_BYTES_PER_PREFIX = 64;
+
   final Session session;
   final List<Slice> prefixes = new CopyOnWriteArrayList<>();
   volatile Mode mode = Mode.ALL;
@@ -40,6 +42,12 @@ final class Tracker implements Session.Attachment {
     this.tracking = tracking;
     this.sessions = sessions;
     this.session = session;
+  }
+
+  void addPrefixes(List<Slice> wanted) {
+    List<Slice> added = wanted.stream().filter(prefix -> !prefixes.contains(prefix)).toList();
+    prefixes.addAll(added);
+    session.hold(heapBytes(added));
   }
 
   boolean hasEnded() {
@@ -72,12 +80,17 @@ final class Tracker implements Session.Attachment {
       ended = true; // nothing is sent after this
     }
     tracking.remove(this);
+    session.hold(-heapBytes(prefixes));
   }
 
   @Override
   public void describe(Map<String, Object> fields, StringBuilder flags) {
     fields.put("redir", redirectId);
     flags.append('t').append(redirectBroken ? "R" : "").append(mode == Mode.BCAST ? "B" : "");
+  }
+
+  private static long heapBytes(List<Slice> names) {
+    return names.stream().mapToLong(name -> HEAP_BYTES_PER_PREFIX + name.length()).sum();
   }
 
   private void reportBrokenRedirect(long targetId) {

@@ -2,6 +2,7 @@ package dev.mayfly.server.tracking;
 
 import dev.mayfly.engine.Key;
 import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.server.config.HeapShares;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.ChangeListener;
 import dev.mayfly.server.core.Core;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +37,11 @@ final class Tracking implements ChangeListener {
   private static final Local<Map<Audience, Set<Slice>>> UNSENT =
       new Local<>(dispatcher -> new LinkedHashMap<>());
 
+  private static final long HEAP_BYTES_PER_KEY = 160;
+  private static final long HEAP_BYTES_PER_READER = 8;
+
   private final Core core;
+  private final AtomicLong tableBytes = new AtomicLong();
   private final Set<Tracker> trackers = ConcurrentHashMap.newKeySet();
   private final Set<Tracker> broadcasters = ConcurrentHashMap.newKeySet();
   private final Map<Slice, List<Tracker>> readers = new ConcurrentHashMap<>();
@@ -78,7 +84,7 @@ final class Tracking implements ChangeListener {
 
   @Override
   public void flushing(Dispatcher by, int database) {
-    readers.clear();
+    readers.keySet().forEach(this::forget);
     trackers.forEach(tracker -> tracker.invalidate(null));
   }
 
@@ -91,7 +97,7 @@ final class Tracking implements ChangeListener {
     core.changeListeners.set(this, !trackers.isEmpty());
     core.afterCall.set(afterCall, !trackers.isEmpty());
     if (trackers.isEmpty()) {
-      readers.clear();
+      readers.keySet().forEach(this::forget);
     }
   }
 
@@ -116,21 +122,34 @@ final class Tracking implements ChangeListener {
 
   private void noteRead(Slice name, Tracker tracker) {
     if (!readers.getOrDefault(name, List.of()).contains(tracker)) {
-      readers.merge(
+      readers.compute(
           name.copy(),
-          List.of(tracker),
-          (had, added) -> {
-            List<Tracker> all = new ArrayList<>(had);
+          (_, had) -> {
+            List<Tracker> all = new ArrayList<>(had == null ? List.of() : had);
             all.removeIf(Tracker::hasEnded);
             all.add(tracker);
-            return all;
+            tableBytes.addAndGet(heapBytes(name, all) - (had == null ? 0 : heapBytes(name, had)));
+            return List.copyOf(all);
           });
     }
   }
 
+  /** Returns those who had read the key. */
+  private List<Tracker> forget(Slice name) {
+    List<Tracker> had = readers.remove(name);
+    if (had == null) {
+      return List.of();
+    }
+    tableBytes.addAndGet(-heapBytes(name, had));
+    return had;
+  }
+
+  private static long heapBytes(Slice name, List<Tracker> itsReaders) {
+    return HEAP_BYTES_PER_KEY + name.length() + itsReaders.size() * HEAP_BYTES_PER_READER;
+  }
+
   private void invalidate(Slice name, @Nullable Session author) {
-    List<Tracker> told = readers.remove(name);
-    for (Tracker tracker : told == null ? List.<Tracker>of() : told) {
+    for (Tracker tracker : forget(name)) {
       if (hears(tracker, author)) {
         tracker.invalidate(List.of(name));
       }
@@ -158,7 +177,8 @@ final class Tracking implements ChangeListener {
   }
 
   private void shedDownTo(long maxKeys) {
-    while (maxKeys != 0 && readers.size() > maxKeys) {
+    while ((maxKeys != 0 && readers.size() > maxKeys)
+        || tableBytes.get() > HeapShares.TRACKING_TABLE_BYTES) {
       synchronized (this) {
         if (nextToShed.hasNext()) {
           invalidate(nextToShed.next(), null);

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The subcommands of CLIENT that control tracking. */
 public final class TrackingCommands {
+  /** Each is compared with all the others, and with every key that changes. */
+  private static final int MAX_PREFIXES = 10_000;
+
   /** The options of one CLIENT TRACKING. */
   private static final class Request {
     final Set<Mode> modes = EnumSet.noneOf(Mode.class);
@@ -107,8 +110,7 @@ public final class TrackingCommands {
       tracker.noLoop = request.noLoop;
       tracker.redirectId = request.redirectId;
       tracker.redirectBroken = false;
-      tracker.prefixes.addAll(
-          request.prefixes.stream().filter(prefix -> !tracker.prefixes.contains(prefix)).toList());
+      tracker.addPrefixes(request.prefixes);
       tracking.add(tracker);
     } else {
       call.session().detach(Tracker.class);
@@ -133,6 +135,9 @@ public final class TrackingCommands {
     refuseIf(
         current != null && current.mode != mode && current.mode != Mode.ALL && mode != Mode.ALL,
         cannotSwitch("OPTIN/OPTOUT mode"));
+    refuseIf(
+        request.prefixes.size() + (current == null ? 0 : current.prefixes.size()) > MAX_PREFIXES,
+        "A client may track at most " + MAX_PREFIXES + " prefixes");
     for (int i = 0; i < request.prefixes.size(); i++) {
       Slice prefix = request.prefixes.get(i);
       refuseOverlap(prefix, current == null ? List.of() : current.prefixes, "an existing");

@@ -122,7 +122,7 @@ public final class TransactionCommands {
   }
 
   private static void watch(Call call, Watches watches) {
-    for (int index = 1; index < call.argc(); index++) {
+    for (int index = 1; index < call.argc() && !call.session().isKilled(); index++) {
       watches.watch(call, index);
     }
     call.reply().ok();

@@ -8,6 +8,7 @@ import dev.mayfly.server.core.ChangeListener;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Dispatcher;
 import dev.mayfly.server.core.Event;
+import dev.mayfly.server.core.Session;
 import dev.mayfly.server.core.Transaction;
 import java.util.HashSet;
 import java.util.Map;
@@ -16,14 +17,22 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Who watches which key. It listens for changes only once somebody has used WATCH. */
 final class Watches implements ChangeListener {
+  /** A place, its entries in three sets, and a set of watchers. */
+  private static final long HEAP_BYTES_PER_PLACE = 360;
+
   private record Place(int database, Slice name) {}
 
   /** One session's watch. */
   private final class Watch implements Transaction.Watch {
     private final Set<Place> places = new HashSet<>();
     private final Set<Place> existed = new HashSet<>();
+    private final Session session;
     private long shards;
     private volatile boolean touched;
+
+    Watch(Session session) {
+      this.session = session;
+    }
 
     @Override
     public long shards() {
@@ -43,6 +52,7 @@ final class Watches implements ChangeListener {
     @Override
     public void release() {
       for (Place place : places) {
+        session.hold(-HEAP_BYTES_PER_PLACE - place.name.length());
         watchers.computeIfPresent(
             place, (unused, all) -> all.remove(this) && all.isEmpty() ? null : all);
       }
@@ -73,9 +83,11 @@ final class Watches implements ChangeListener {
       listening = true;
     }
     Key key = call.open(index, Intent.INSPECT);
-    Watch watch = (Watch) call.session().attach(Transaction.Watch.class, Watch::new);
+    Watch watch =
+        (Watch) call.session().attach(Transaction.Watch.class, () -> new Watch(call.session()));
     Place place = new Place(key.database(), key.name().copy());
     if (watch.places.add(place)) {
+      watch.session.hold(HEAP_BYTES_PER_PLACE + place.name.length());
       watch.shards |= core.store().shardBit(place.name);
       if (key.exists()) {
         watch.existed.add(place);

@@ -2,6 +2,7 @@ package dev.mayfly.server.aof;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.mayfly.server.core.Command;
 import dev.mayfly.server.core.Group;
@@ -35,7 +36,7 @@ public final class LogTarget implements Target {
       SELECT 1;SET k v PXAT 1900000000000;APPEND k 1;GETEX k PERSIST;COPY k j DB 0;SWAPDB 0 1;FLUSHDB
       MULTI;INCRBY k 7;INCRBYFLOAT k 1e3;BITOP XOR j k k;BITPOS k 1 0 -1 BIT;EXEC;PEXPIREAT j 1 LT
       RPUSH k 3 1 2;LSET k -1 5;LMOVE k j LEFT RIGHT;LTRIM k 0 1;SORT k LIMIT 0 9 STORE j;BLPOP k 0
-      SADD k 1 2 a;SMOVE k j 1;SUNIONSTORE i k j;SRANDMEMBER k -20;SPOP i 1;RENAME j i;SCAN 0 MATCH *
+      SADD k 1 2 a;SMOVE k j 1;SUNIONSTORE i k j;SRANDMEMBER k -9000000000000000000;SPOP i 1;RENAME j i;SCAN 0 MATCH *
       HSET k a 1 b 2;HPEXPIREAT k 1900000000000 FIELDS 1 a;HINCRBY k b -1;HRANDFIELD k -9 WITHVALUES
       ZADD k 1 a 2 b;ZUNIONSTORE j 2 k k WEIGHTS 1 -2;ZRANGESTORE i k (1 +inf BYSCORE LIMIT 0 1;ZPOPMIN j 1
       GEOADD k 13.3 38.1 a;GEOSEARCHSTORE j k FROMMEMBER a BYBOX 9 9 km COUNT 1;PFADD h a;PFMERGE i h
@@ -44,7 +45,7 @@ public final class LogTarget implements Target {
 
   private final Path file;
   private final SealedServer server;
-  private final List<String> barredWords;
+  private final Set<String> barredWords;
 
   public LogTarget(Path folder) throws IOException {
     file = folder.resolve("log.aof");
@@ -57,8 +58,7 @@ public final class LogTarget implements Target {
                     BARRED_GROUPS.contains(command.group()) || BARRED.contains(command.name()))
             .map(Command::name)
             .filter(name -> !HARMLESS.contains(name))
-            .map(name -> "\n" + name + "\r")
-            .toList();
+            .collect(toSet());
   }
 
   @Override
@@ -74,7 +74,7 @@ public final class LogTarget implements Target {
   public boolean run(String input) throws IOException {
     String log = input.startsWith("!") ? encode(input.substring(1)) : input;
     // A replay passes no gate. But it runs only arrays, whose words each stand on a line.
-    if (barredWords.stream().anyMatch(log.toLowerCase(Locale.ROOT)::contains)) {
+    if (log.toLowerCase(Locale.ROOT).lines().anyMatch(barredWords::contains)) {
       return false;
     }
     Files.writeString(file, log, ISO_8859_1);

@@ -71,7 +71,14 @@ class RequestParserTest {
   }
 
   @Test
+  void aWrongMarkIsRefusedWithoutWaitingForItsLine() {
+    assertThatThrownBy(() -> parse("*1\r\n\r1")).hasMessageEndingWith("expected '$', got '\r'");
+  }
+
+  @Test
   void refusesAnEndlessLine() {
+    assertThatThrownBy(() -> parse("a".repeat(70_000) + "\n"))
+        .hasMessageEndingWith("too big inline request");
     assertThatThrownBy(() -> parse("a".repeat(70_000)))
         .hasMessageEndingWith("too big inline request");
     assertThatThrownBy(() -> parse("*" + "1".repeat(70_000)))
