@@ -34,6 +34,10 @@ public final class Accessor {
   private final HashCursor spareHashCursor;
   private final Reaper.Action expire = this::expire;
   private long locked;
+
+  /** Shards that count as unlocked, though their locks have not been given up yet. */
+  private long kept;
+
   private int lockFailures;
   private long nowMillis;
   private int accessesUntilTick;
@@ -83,6 +87,16 @@ public final class Accessor {
    */
   public boolean tryLock(long shards, long clockMillis) {
     assert locked == 0;
+    if (kept == shards && shards != 0 && clockMillis <= nowMillis) {
+      locked = shards;
+      kept = 0;
+      return true;
+    }
+    releaseKept();
+    return acquire(shards, clockMillis);
+  }
+
+  private boolean acquire(long shards, long clockMillis) {
     long latest = clockMillis;
     for (long rest = shards; rest != 0; rest &= rest - 1) {
       int shard = Long.numberOfTrailingZeros(rest);
@@ -138,11 +152,34 @@ public final class Accessor {
     }
   }
 
+  /**
+   * Like {@link #unlock}, but the locks go only at the next {@link #tryLock} of other shards, or at
+   * {@link #releaseKept}, which must come soon. Taking a lock waits for all earlier stores to reach
+   * the cache, so a run of small writes to one shard is much quicker under one.
+   */
+  public void unlockLazily() {
+    try {
+      observer.unlocking();
+    } finally {
+      kept = locked;
+      locked = 0;
+    }
+  }
+
+  public void releaseKept() {
+    unlockEach(kept);
+    kept = 0;
+  }
+
   private void release() {
-    for (long rest = locked; rest != 0; rest &= rest - 1) {
+    unlockEach(locked);
+    locked = 0;
+  }
+
+  private void unlockEach(long shards) {
+    for (long rest = shards; rest != 0; rest &= rest - 1) {
       locks.unlock(Long.numberOfTrailingZeros(rest));
     }
-    locked = 0;
   }
 
   public long lockedShards() {
@@ -205,6 +242,11 @@ public final class Accessor {
    */
   public Key standOn(Key key, Shard shard, int database, int ref) {
     return key.standOn(shard, database, ref, 0);
+  }
+
+  /** The same for the record in a slot of the database's table, which saves finding that again. */
+  public Key standIn(Key key, Shard shard, int database, long slot) {
+    return key.standOn(shard, database, shard.storage.index.ref(slot), slot);
   }
 
   /** Whether a key from {@link #standOn} lives. If not, it may be reclaimed on the spot. */

@@ -96,6 +96,7 @@ public final class Prefetcher {
   }
 
   private void touchRecords() {
+    int absent = 0;
     for (int i = 0; i < count; i++) {
       Storage storage = shardOf(hashes[i]).storage;
       long slot = homes[i] == 0 ? 0 : storage.index.likelySlot(tables[i], homes[i], hashes[i]);
@@ -105,7 +106,12 @@ public final class Prefetcher {
         toucher.addSlot(storage.records, refs[i]);
       } else if (homes[i] != 0) {
         storage.index.prefetchForInsert(tables[i], homes[i], toucher);
+        absent++;
       }
+    }
+    int perShard = absent / store.shardCount();
+    for (int number = 0; perShard > 0 && number < store.shardCount(); number++) {
+      store.shard(number).storage.records.prefetchHoles(perShard, toucher);
     }
     toucher.touch();
   }

@@ -99,7 +99,11 @@ final class Victims {
       if (count == 0 && store.protections() != null) {
         return glean(wantedBytes - freed, clockMillis);
       }
-      freedInRound = evictColdest(wantedBytes - freed, clockMillis);
+      try {
+        freedInRound = evictColdest(wantedBytes - freed, clockMillis);
+      } finally {
+        accessor.releaseKept();
+      }
       freed += freedInRound;
     } while (freed < wantedBytes && freedInRound > 0);
     return Outcome.TRIED;
@@ -269,7 +273,7 @@ final class Victims {
       try {
         freed += evict(candidate);
       } finally {
-        accessor.unlock();
+        accessor.unlockLazily();
       }
     }
     return freed;
@@ -281,7 +285,7 @@ final class Victims {
     if (shard.storage.index.shape() != indexShapes[shard.number()]
         || shard.storage.index.ref(slots[candidate]) != refs[candidate]
         || !mayEvict(
-            accessor.standOn(key, shard, places[candidate] / Store.MAX_SHARDS, refs[candidate]))) {
+            accessor.standIn(key, shard, places[candidate] / Store.MAX_SHARDS, slots[candidate]))) {
       return 0;
     }
     return remove(key);

@@ -40,6 +40,7 @@ public final class Slabs {
   private final BitSet holes = new BitSet();
   private int[] pages = {};
   private int classesInUse;
+  private int lastSizeClass;
   private int lowerCursor;
   private long movedSlots;
 
@@ -57,6 +58,7 @@ public final class Slabs {
   public int allocate(int bytes) {
     int sizeClass = SizeClasses.of(bytes);
     int page = firstWithRoom[sizeClass];
+    lastSizeClass = sizeClass;
     return takeSlot(page != 0 ? page : findRoom(sizeClass, bytes));
   }
 
@@ -74,6 +76,21 @@ public final class Slabs {
     } else if (room == SizeClasses.slotsPerPage(sizeClass)) {
       unlink(page, sizeClass);
       dropPage(page, sizeClass, room);
+    }
+  }
+
+  /**
+   * Queues holes that the next allocations will fill, if they are of the last one's size. Eviction
+   * and expiry leave a few in each of many pages, which nothing else would foresee. Needs no lock.
+   */
+  public void prefetchHoles(int allocations, Toucher toucher) {
+    int page = firstWithRoom[lastSizeClass];
+    for (int left = allocations; left > 0 && page != 0; page = pages[page * STRIDE + NEXT]) {
+      int hole = pages[page * STRIDE + FIRST_FREE];
+      if (hole != 0) {
+        toucher.addSlot(this, hole);
+      }
+      left -= Math.max(1, pages[page * STRIDE + ROOM]);
     }
   }
 

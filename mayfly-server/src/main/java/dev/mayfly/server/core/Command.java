@@ -176,6 +176,11 @@ public final class Command {
     return (flags & flag.bit) != 0;
   }
 
+  /** Whether a call takes about as long as a GET. */
+  boolean isQuick() {
+    return (flags & (Flag.FAST.bit | Flag.BRIEF.bit)) != 0;
+  }
+
   public Set<Category> aclCategories() {
     Set<Category> all = EnumSet.of(has(Flag.FAST) ? Category.FAST : Category.SLOW);
     all.addAll(extraCategories);

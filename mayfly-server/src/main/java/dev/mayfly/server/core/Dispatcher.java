@@ -43,6 +43,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
   private @Nullable Runnable sequel;
   private Runnable pump = () -> {};
   private boolean draining;
+  private boolean keepsLocks;
 
   /** Whether the last effect is an HDEL to which more expired fields may be added. */
   private boolean loggingFields;
@@ -105,6 +106,8 @@ public final class Dispatcher implements Observer, AutoCloseable {
 
   /** To be called while the last request's arguments are still valid. */
   public void endBatch() {
+    keepsLocks = false;
+    accessor.releaseKept();
     stopwatch.stop();
   }
 
@@ -119,6 +122,9 @@ public final class Dispatcher implements Observer, AutoCloseable {
       Call call = outermost.begin(session, CommandTable.check(found, args), args, reply);
       session.lastCommand = found;
       Gate[] gates = core.gates.all();
+      if (gates.length > 0) {
+        accessor.releaseKept(); // a gate may wait for another thread
+      }
       done = admission.admits(call) && queueOrRun(call, gates);
     } catch (CommandError refusal) {
       admission.refuse(session, found, refusal, reply);
@@ -196,6 +202,14 @@ public final class Dispatcher implements Observer, AutoCloseable {
     }
   }
 
+  /**
+   * Lets quick commands pass their locks on to the next, until {@link #endBatch}. Whoever does
+   * anything slow between two of them calls {@link Accessor#releaseKept} first.
+   */
+  public void keepLocks() {
+    keepsLocks = true;
+  }
+
   /** Throws if a gate would refuse {@code command} inside the running one. Nothing runs. */
   public void checkGates(Call parent, Command command) {
     admission.passesGates(
@@ -215,6 +229,7 @@ public final class Dispatcher implements Observer, AutoCloseable {
     draining = true;
     try {
       for (Runnable task = outbox.poll(); task != null; task = outbox.poll()) {
+        accessor.releaseKept();
         task.run();
       }
     } finally {
@@ -403,7 +418,11 @@ public final class Dispatcher implements Observer, AutoCloseable {
       return run(call);
     } finally {
       endCall();
-      unlock();
+      if (keepsLocks && call.command().isQuick() && lastUnderLock.isEmpty()) {
+        accessor.unlockLazily();
+      } else {
+        unlock();
+      }
     }
   }
 

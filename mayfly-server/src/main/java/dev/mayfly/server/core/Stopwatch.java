@@ -102,7 +102,7 @@ final class Stopwatch {
   }
 
   private boolean isQuick(Command command) {
-    return (command.has(Flag.FAST) || command.has(Flag.BRIEF)) && !core.timesEachCall();
+    return command.isQuick() && !core.timesEachCall();
   }
 
   private void report(Session session, Command command, Args args, int calls, long nanos) {

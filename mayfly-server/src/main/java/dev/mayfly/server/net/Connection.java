@@ -30,6 +30,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
   private static final int MAX_UNAUTHENTICATED_OUTPUT_BYTES = 1 << 20;
 
+  /** Holding back so much would cost more in cache misses than sending together saves. */
+  private static final int SEND_AT_ONCE_BYTES = 16 * 1024;
+
   private final Core core;
   private final Loop loop;
   private final Channel channel;
@@ -209,8 +212,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
     loop.countSent(count);
     unflushed = true;
     channel.write(replies, channel.voidPromise());
-    if (!channel.isWritable()) {
+    if (count >= SEND_AT_ONCE_BYTES || !channel.isWritable()) {
       loop.flushEarly(this);
+    }
+    if (!channel.isWritable()) {
       enforceOutputLimit(0);
       loop.limits().noteGrowth(count);
     }

@@ -39,6 +39,16 @@ final class Input {
     }
   }
 
+  /** Copies all that is waiting, unless that is over {@code limit}, and returns its length. */
+  int peek(byte[] target, int offset, int limit) {
+    ByteBuf first = arrived.peek();
+    if (first == null || bytes() > limit || bytes() != first.readableBytes()) {
+      return 0;
+    }
+    first.getBytes(first.readerIndex(), target, offset, first.readableBytes());
+    return first.readableBytes();
+  }
+
   /** Fills the window, and says whether it then holds at least {@code needed} bytes, and one. */
   boolean fill(long needed, Pipeline lender) {
     int held = end - start;

@@ -47,6 +47,7 @@ final class Loop {
   private static final long TICK_NANOS = 100_000_000;
   private static final int TICKS_PER_SECOND = 10;
   private static final int MAX_HELD_BACK = 64;
+  private static final int MIN_PREVIEWED = 3;
 
   /** A request that could not run is tried again at once this often, and then every millisecond. */
   private static final int EAGER_RETRIES = 20;
@@ -211,6 +212,12 @@ final class Loop {
     }
     for (Connection next = postponed.poll(); next != null; next = postponed.poll()) {
       next.wake();
+    }
+    if (ready.size() >= MIN_PREVIEWED) {
+      for (Connection connection : ready) {
+        through.preview(connection);
+      }
+      through.endPreview();
     }
     // Those that the commands of this turn wake are served in the next, after another poll.
     for (int left = ready.size(); left > 0 && !ready.isEmpty(); left--) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * follows is dropped.
  */
 final class Output extends RespWriter {
-  private static final int BUFFER_BYTES = 64 * 1024;
+  private static final int BUFFER_BYTES = 96 * 1024;
 
   private final List<ByteBuf> pieces = new ArrayList<>();
   private @Nullable Connection connection;

@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class Pipeline {
   static final byte[] NO_WINDOW = {};
 
-  private static final int BATCH = 64;
+  /** What more requests would touch no longer fits in the first-level cache. */
+  private static final int BATCH = 32;
+
+  private static final int MAX_PREVIEW_BYTES = 192;
 
   private final Core core;
   private final Dispatcher dispatcher;
@@ -32,6 +35,9 @@ final class Pipeline {
   private final Args[] requests = new Args[BATCH];
   private final @Nullable Command[] commands = new Command[BATCH];
   private final int[] ends = new int[BATCH];
+  private final RequestParser previewParser = new RequestParser();
+  private final byte[] previewWindow = new byte[BATCH * MAX_PREVIEW_BYTES];
+  private int previewed;
   private byte[] spareWindow = NO_WINDOW;
   private boolean lentLargeWindow;
 
@@ -71,6 +77,39 @@ final class Pipeline {
     }
   }
 
+  /**
+   * Prefetches for a client that has sent one short request, whose own batch would be too small to
+   * overlap any cache misses. {@link #endPreview} does so for many such clients at once.
+   */
+  void preview(Connection connection) {
+    int start = previewed == 0 ? 0 : ends[previewed - 1];
+    int end = start + connection.input().peek(previewWindow, start, MAX_PREVIEW_BYTES);
+    if (end == start || previewWindow[start] != '*' || !connection.session().authenticated) {
+      return;
+    }
+    Args args = requests[previewed];
+    try {
+      previewParser.rewind();
+      if (previewParser.parse(previewWindow, start, end, args) == end && args.count() > 0) {
+        Command command = core.commands().find(args);
+        if (command != null) {
+          command.prefetch(args, connection.session().database, prefetcher);
+          ends[previewed++] = end;
+        }
+      }
+    } catch (ProtocolException malformed) {
+      return; // the client will be told when its turn comes
+    }
+    if (previewed == BATCH) {
+      endPreview();
+    }
+  }
+
+  void endPreview() {
+    prefetcher.run();
+    previewed = 0;
+  }
+
   byte[] lendWindow(int bytes) {
     lentLargeWindow |= bytes > Input.WINDOW_BYTES;
     if (spareWindow.length < bytes) {
@@ -102,8 +141,13 @@ final class Pipeline {
       if (count > 0) {
         prefetcher.run();
         session.lastActiveMillis = dispatcher.beginBatch();
-        int done = run(session, count, input.start);
-        dispatcher.endBatch();
+        int done;
+        try {
+          dispatcher.keepLocks();
+          done = run(session, count, input.start);
+        } finally {
+          dispatcher.endBatch();
+        }
         if (done > 0) {
           input.start = ends[done - 1];
         }
@@ -175,6 +219,7 @@ final class Pipeline {
       }
       boolean goesOn = isServable(session);
       if (session.hasMail() || output.isWorthSending()) {
+        dispatcher.accessor().releaseKept();
         deliverMail(session);
         output.send();
       }

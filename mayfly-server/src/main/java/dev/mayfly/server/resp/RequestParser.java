@@ -123,16 +123,23 @@ public final class RequestParser {
   /** Reads a line of a mark and a number, and returns the offset after it. */
   private int readNumber(byte[] buffer, int mark, int end) {
     int at = mark + 1;
-    if (at + 3 < end) { // nearly every number has one or two digits
+    if (at + 3 < end) { // nearly every number has one to three digits
       int first = buffer[at] - '0';
       int second = buffer[at + 1] - '0';
       if (first >= 0 && first <= 9 && second == '\r' - '0') {
         number = first;
         return passLineEnd(buffer, at + 1);
       }
-      if (first >= 1 && first <= 9 && second >= 0 && second <= 9 && buffer[at + 2] == '\r') {
-        number = first * 10L + second;
-        return passLineEnd(buffer, at + 2);
+      if (first >= 1 && first <= 9 && second >= 0 && second <= 9) {
+        int third = buffer[at + 2] - '0';
+        if (third == '\r' - '0') {
+          number = first * 10L + second;
+          return passLineEnd(buffer, at + 2);
+        }
+        if (third >= 0 && third <= 9 && at + 4 < end && buffer[at + 3] == '\r') {
+          number = first * 100L + second * 10L + third;
+          return passLineEnd(buffer, at + 3);
+        }
       }
     }
     return readAnyNumber(buffer, mark, end);
