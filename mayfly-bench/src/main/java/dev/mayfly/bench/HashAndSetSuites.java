@@ -10,6 +10,9 @@ final class HashAndSetSuites {
   private static final int MILLION = 1_000_000;
   private static final String USER = "HSET user:{n} name {v16} mail {v24} city {v8}";
 
+  /** Like {n}, but the same number throughout a row's commands. */
+  static final String SAME = "__rand_1st__";
+
   static final Suite HASHES =
       new Throughput(
           "hashes",
@@ -57,7 +60,9 @@ final class HashAndSetSuites {
     if (size < MILLION) {
       rows.add(new Workload("hgetall" + suffix, size > 100 ? 1 : 16, "HGETALL hash"));
     }
-    rows.add(new Workload("hset-hdel" + suffix, 32, "HSET hash g:{n} 1 ; HDEL hash g:{n}"));
+    rows.add(
+        new Workload(
+            "hset-hdel" + suffix, 32, "HSET hash g:%s 1 ; HDEL hash g:%1$s".formatted(SAME)));
     rows.add(new Workload("hsetex" + suffix, 64, "HSETEX hash EX 3600 FIELDS 1 f:{n} 1000000"));
     rows.add(new Workload("hexpire" + suffix, 64, "HEXPIRE hash 3600 FIELDS 1 f:{n}"));
     rows.add(new Workload("httl" + suffix, 64, "HTTL hash FIELDS 1 f:{n}"));
@@ -73,20 +78,27 @@ final class HashAndSetSuites {
     rows.add(new Workload("srandmember" + suffix, 64, "SRANDMEMBER set"));
     rows.add(new Workload("sscan" + suffix, 4, "SSCAN set 0 COUNT 100"));
     rows.add(new Workload("sinter" + suffix, 16, "SINTER set few"));
+    int pipeline = size > 100 ? 1 : 16;
+    rows.add(new Workload("sintercard" + suffix, pipeline, "SINTERCARD 2 set half LIMIT 500"));
     if (size < MILLION) {
-      int pipeline = size > 100 ? 1 : 16;
       rows.add(new Workload("smembers" + suffix, pipeline, "SMEMBERS set"));
       rows.add(new Workload("sunionstore" + suffix, pipeline, "SUNIONSTORE out set few"));
+      rows.add(new Workload("sort" + suffix, pipeline, "SORT set ALPHA LIMIT 0 10"));
       rows.add(new Workload("sdiff" + suffix, pipeline, "SDIFF set few"));
     }
-    rows.add(new Workload("srem-sadd" + suffix, 32, "SREM set " + member + " ; " + add));
-    rows.add(new Workload("spop-sadd" + suffix, 16, "SPOP set ; 3 " + add));
+    rows.add(
+        new Workload(
+            "srem-sadd" + suffix,
+            32,
+            "SREM set %s ; SADD set %1$s".formatted(member.replace("{n}", SAME))));
+    rows.add(new Workload("spop-sadd" + suffix, 16, "SPOP set" + (" ; " + add).repeat(3)));
     return new Dataset(size, add, rows.toArray(Workload[]::new))
         .withSetup(
             trial -> {
               for (int number = 0; number < 5; number++) {
                 trial.client().sadd("few", member.replace("{n}", "%012d".formatted(number)));
               }
+              Load.fill(trial, "SADD half " + member, size < 100 ? size / 2 : size / 200 * 100);
             });
   }
 }

@@ -56,7 +56,8 @@ final class QueueSuites {
             new Workload(
                 "xclaim-xack-" + label,
                 DEPTH,
-                "XCLAIM stream workers two 0 {n}-1 FORCE ; XACK stream workers {n}-1"),
+                "XCLAIM stream workers two 0 %s-1 FORCE ; XACK stream workers %1$s-1"
+                    .formatted(HashAndSetSuites.SAME)),
             new Workload("xadd-" + label, DEPTH, add))
         .withSetup(trial -> trial.client().xgroupCreate("stream", "workers", null, true));
   }

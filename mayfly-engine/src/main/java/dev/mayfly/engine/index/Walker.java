@@ -16,6 +16,8 @@ public final class Walker {
   /** {@link #sample} can give this many slots more than were asked for. */
   public static final int SAMPLE_EXCESS = Segments.SLOTS;
 
+  public static final int MAX_GATHERED = Segments.MAX_BUCKETS * Segments.SLOTS;
+
   private final HashIndex index;
   private final Directory directory;
   private final Segments segments;
@@ -115,6 +117,33 @@ public final class Walker {
     } finally {
       index.unpin(outer);
     }
+    return index.endOfSegment(table, cursor);
+  }
+
+  /**
+   * Copies the references of the segment at {@code cursor} into an array of at least {@link
+   * #MAX_GATHERED}, brings what they stand for into the cache, and says how many there are.
+   */
+  public int gather(int table, long cursor, Resolver resolver, int[] refs) {
+    int segment = Directory.segmentIn(directory.entry(table, cursor));
+    int buckets = directory.buckets(table);
+    int count = 0;
+    for (int number = 0; number < buckets; number++) {
+      for (int slot = 0; slot < Segments.SLOTS; slot++) {
+        int ref = segments.ref(segment, Segments.bucket(number), slot);
+        refs[count] = ref;
+        count += (ref | -ref) >>> 31; // 1 unless the slot is empty, with no branch to mispredict
+      }
+    }
+    for (int i = 0; i < count; i++) {
+      resolver.prefetch(refs[i], index.toucher);
+    }
+    index.toucher.touch();
+    return count;
+  }
+
+  /** The cursor of the segment after that at {@code cursor}. */
+  public long nextSegment(int table, long cursor) {
     return index.endOfSegment(table, cursor);
   }
 

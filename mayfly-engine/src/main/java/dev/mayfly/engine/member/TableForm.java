@@ -164,9 +164,15 @@ public final class TableForm implements TimedForm {
         return false;
       }
       startBatch();
-      nextBatch = storage.walker.sweep(table, nextBatch, storage.resolver, gather);
+      batch = batch.length < Walker.MAX_GATHERED ? new int[Walker.MAX_GATHERED] : batch;
+      batchSize = storage.walker.gather(table, nextBatch, storage.resolver, batch);
+      nextBatch = storage.walker.nextSegment(table, nextBatch);
     }
-    entry.standOn(storage, table, batch[batchIndex++], 0);
+    if (batchIndex == 0) {
+      entry.standOn(storage, table, batch[batchIndex++], 0);
+    } else {
+      entry.load(batch[batchIndex++]);
+    }
     return true;
   }
 

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import dev.mayfly.engine.bytes.Slice;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -22,6 +23,9 @@ final class Memory {
       JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN).varHandle();
   private static final VarHandle LONG =
       JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN).varHandle();
+
+  /** Up to here, a few moves take less time than a call of the JVM's copying routine. */
+  private static final int MAX_WORDWISE_BYTES = 32;
 
   private Memory() {}
 
@@ -58,7 +62,21 @@ final class Memory {
   }
 
   static void read(long address, byte[] target, int offset, int count) {
-    MemorySegment.copy(ALL, JAVA_BYTE, address, target, offset, count);
+    if (count < Long.BYTES || count > MAX_WORDWISE_BYTES) {
+      MemorySegment.copy(ALL, JAVA_BYTE, address, target, offset, count);
+      return;
+    }
+    int last = count - Long.BYTES;
+    if (count > 2 * Long.BYTES) {
+      readWord(address, target, offset, Long.BYTES);
+      readWord(address, target, offset, last - Long.BYTES);
+    }
+    readWord(address, target, offset, 0);
+    readWord(address, target, offset, last);
+  }
+
+  private static void readWord(long address, byte[] target, int offset, int at) {
+    Slice.LONGS.set(target, offset + at, getLong(address + at));
   }
 
   static void write(long address, byte[] source, int offset, int count) {

@@ -1,10 +1,8 @@
 package dev.mayfly.engine.set;
 
-import dev.mayfly.engine.Key;
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
-import dev.mayfly.engine.index.HashIndex;
-import dev.mayfly.engine.memory.Toucher;
+import dev.mayfly.engine.index.BatchSearch;
 import dev.mayfly.engine.record.Storage;
 import java.util.Arrays;
 
@@ -17,13 +15,9 @@ final class Candidates {
 
   private static final int BUFFER_BYTES = 8192;
 
-  /** A smaller table is soon in the cache anyway. */
-  private static final int MIN_PREFETCHED_MEMBERS = 2048;
-
   private final Slice[] names = new Slice[CAPACITY];
-  private final long[] homes = new long[CAPACITY];
   private final byte[] buffer = new byte[BUFFER_BYTES];
-  private final Toucher toucher = new Toucher();
+  private final BatchSearch search = new BatchSearch(CAPACITY);
   private int size;
   private int usedBytes;
 
@@ -64,13 +58,15 @@ final class Candidates {
 
   /** Of the names from an index on, keeps those that a set has, or else lacks. */
   void filter(int from, SetCursor set, boolean hasIt) {
-    if (set.size() >= MIN_PREFETCHED_MEMBERS && set.key().isLarge()) {
-      prefetch(from, set.key());
+    boolean inTable = set.key().exists() && set.key().isLarge();
+    if (inTable) {
+      Storage storage = set.key().storage();
+      search.run(storage.index, set.key().head(), names, from, size, storage.resolver);
     }
     int kept = from;
     for (int i = from; i < size; i++) {
       Slice name = names[i];
-      if (set.find(name) == hasIt) {
+      if ((inTable ? search.found(i) : set.find(name)) == hasIt) {
         if (kept < i) {
           names[i] = names[kept];
           names[kept] = name;
@@ -79,25 +75,5 @@ final class Candidates {
       }
     }
     size = kept;
-  }
-
-  private void prefetch(int from, Key key) {
-    Storage storage = key.storage();
-    HashIndex index = storage.index;
-    int table = key.head();
-    for (int i = from; i < size; i++) {
-      homes[i] = index.home(table, names[i].hash());
-      index.prefetch(homes[i], toucher);
-    }
-    toucher.touch();
-    long stamp = HashIndex.stamp(table, index.version());
-    for (int i = from; i < size; i++) {
-      long slot = index.likelySlot(table, homes[i], names[i].hash());
-      if (slot != 0) {
-        names[i].setHint(stamp, slot);
-        toucher.addHeader(storage.records, index.ref(slot));
-      }
-    }
-    toucher.touch();
   }
 }
