@@ -1,5 +1,7 @@
 package dev.mayfly.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mayfly.bench.Throughput.Dataset;
 import dev.mayfly.bench.Throughput.Workload;
 import java.util.ArrayList;
@@ -7,7 +9,10 @@ import java.util.List;
 import java.util.Random;
 import redis.clients.jedis.Pipeline;
 
-/** Each family of sorted-set, geo and HyperLogLog commands, at 10, 1,000 and a million elements. */
+/**
+ * Each family of sorted-set, geo, HyperLogLog and bitmap commands, at 10, 1,000 and a million
+ * elements.
+ */
 final class SortedSetSuites {
   private static final int MILLION = 1_000_000;
 
@@ -24,6 +29,9 @@ final class SortedSetSuites {
 
   static final Suite HYPERLOGLOG =
       new Throughput("hyperloglog", sketch(10, "-10"), sketch(1000, "-1k"), sketch(MILLION, "-1m"));
+
+  static final Suite BITMAPS =
+      new Throughput("bitmaps", bitmap(10, "-10"), bitmap(1000, "-1k"), bitmap(MILLION, "-1m"));
 
   static final Suite MEMORY =
       Suite.of(
@@ -50,10 +58,11 @@ final class SortedSetSuites {
     if (size < MILLION) {
       int pipeline = size > 100 ? 1 : 16;
       rows.add(new Workload("zunionstore" + suffix, pipeline, "ZUNIONSTORE out 2 board few"));
+      rows.add(new Workload("zinterstore" + suffix, pipeline, "ZINTERSTORE out 2 board board"));
       rows.add(new Workload("zdiff" + suffix, pipeline, "ZDIFF 2 board few"));
     }
     rows.add(new Workload("zadd" + suffix, 64, "ZADD board {n} m:{n}"));
-    rows.add(new Workload("zincrby" + suffix, 64, "ZINCRBY board 1.5 m:{n}"));
+    rows.add(new Workload("zincrby" + suffix, 64, "ZINCRBY board 1.37 m:{n}"));
     rows.add(new Workload("zrem-zadd" + suffix, 32, "ZREM board m:{n} ; ZADD board {n} m:{n}"));
     rows.add(new Workload("zpopmin-zadd" + suffix, 16, "ZPOPMIN board ; 3 ZADD board {n} m:{n}"));
     return new Dataset(size, FILL, rows.toArray(Workload[]::new))
@@ -100,5 +109,27 @@ final class SortedSetSuites {
             new Workload("pfcount2" + suffix, 4, "PFCOUNT seen few"),
             new Workload("pfmerge" + suffix, 4, "PFMERGE out seen few"))
         .withSetup(trial -> trial.client().pfadd("few", "a", "b", "c"));
+  }
+
+  /** Strings of {@code size} bytes: two of random bits, and one whose only set bit is its last. */
+  private static Dataset bitmap(int size, String suffix) {
+    int pipeline = size < MILLION ? 64 : 1;
+    return new Dataset(
+            size,
+            "STRLEN left",
+            new Workload("bitcount" + suffix, pipeline, "BITCOUNT left"),
+            new Workload("bitpos" + suffix, pipeline, "BITPOS late 1"),
+            new Workload("bitop" + suffix, pipeline, "BITOP AND out left right"),
+            new Workload("bitfield" + suffix, 64, "BITFIELD left INCRBY u8 #3 1 GET i16 40"))
+        .withSetup(
+            trial -> {
+              Random random = new Random(size);
+              byte[] bits = new byte[size];
+              for (String name : List.of("left", "right")) {
+                random.nextBytes(bits);
+                trial.client().set(name.getBytes(UTF_8), bits);
+              }
+              trial.client().setbit("late", 8L * size - 1, true);
+            });
   }
 }

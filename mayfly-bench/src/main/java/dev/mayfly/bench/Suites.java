@@ -32,6 +32,7 @@ final class Suites {
           SortedSetSuites.SORTED_SETS,
           SortedSetSuites.GEO,
           SortedSetSuites.HYPERLOGLOG,
+          SortedSetSuites.BITMAPS,
           SortedSetSuites.MEMORY,
           MemoryBound.SUITE,
           Expiry.SUITE);

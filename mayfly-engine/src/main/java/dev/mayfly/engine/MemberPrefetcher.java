@@ -75,8 +75,8 @@ final class MemberPrefetcher {
   }
 
   /**
-   * Queues the buckets of one key's members, from {@code first} on, if its record is that of a
-   * large collection. Returns the first member of the next key.
+   * Finds the buckets of one key's members, from {@code first} on, if its record is that of a large
+   * collection. Returns the first member of the next key.
    *
    * @param version of the index, read before the key was looked for
    */
@@ -99,18 +99,14 @@ final class MemberPrefetcher {
       tables[located] = table;
       versions[located] = version;
       Slice name = names[member];
-      if (name != null) {
-        homes[located] = storage.index.home(table, name.hash());
-        storage.index.prefetch(homes[located], toucher);
-      }
-      located++;
+      homes[located++] = name == null ? 0 : storage.index.home(table, name.hash());
     }
     return end;
   }
 
   void touch() {
     if (located > 0) {
-      toucher.touch();
+      touchBuckets();
       findRefs();
       touchMembers();
       trees.touch();
@@ -121,6 +117,15 @@ final class MemberPrefetcher {
     count = 0;
     located = 0;
     trees.clear();
+  }
+
+  private void touchBuckets() {
+    for (int i = 0; i < located; i++) {
+      if (homes[i] != 0) {
+        storages[i].index.prefetch(homes[i], toucher);
+      }
+    }
+    toucher.touch();
   }
 
   private void findRefs() {

@@ -21,7 +21,7 @@ public interface Area {
     static Extent around(
         double longitude, double latitude, double halfWidth, double halfHeight, double reach) {
       double along = Earth.degrees(halfHeight / Earth.RADIUS_METERS);
-      double narrowest = Math.cos(Earth.radians(Math.min(90, Math.abs(latitude) + along)));
+      double narrowest = Earth.narrowing(Math.min(90, Math.abs(latitude) + along));
       double arc = halfWidth / Earth.RADIUS_METERS / 2;
       double sine = arc >= Math.PI / 2 ? 1 : Math.min(1, Math.sin(arc) / narrowest);
       double across = Earth.degrees(2 * Math.asin(sine));
@@ -42,7 +42,9 @@ public interface Area {
   double metersTo(double longitude, double latitude);
 
   static Area circle(double longitude, double latitude, double radiusMeters) {
-    return new Circle(Extent.around(longitude, latitude, radiusMeters, radiusMeters, radiusMeters));
+    return new Circle(
+        Extent.around(longitude, latitude, radiusMeters, radiusMeters, radiusMeters),
+        Earth.narrowing(latitude));
   }
 
   static Area box(double longitude, double latitude, double widthMeters, double heightMeters) {
@@ -60,10 +62,11 @@ public interface Area {
   }
 
   /** All within {@code reachMeters} of the center. */
-  record Circle(Extent extent) implements Area {
+  record Circle(Extent extent, double narrowing) implements Area {
     @Override
     public double metersTo(double longitude, double latitude) {
-      double meters = Earth.meters(extent.longitude, extent.latitude, longitude, latitude);
+      double meters =
+          Earth.meters(extent.longitude, extent.latitude, narrowing, longitude, latitude);
       return meters <= extent.reachMeters ? meters : OUTSIDE;
     }
   }

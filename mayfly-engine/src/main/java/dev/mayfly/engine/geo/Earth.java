@@ -11,14 +11,29 @@ public final class Earth {
   /** The haversine formula. */
   public static double meters(
       double longitude, double latitude, double otherLongitude, double otherLatitude) {
+    return meters(longitude, latitude, narrowing(latitude), otherLongitude, otherLatitude);
+  }
+
+  /** The same from a place whose {@link #narrowing} is known. */
+  static double meters(
+      double longitude,
+      double latitude,
+      double narrowing,
+      double otherLongitude,
+      double otherLatitude) {
     double across = Math.sin((radians(otherLongitude) - radians(longitude)) / 2);
     if (across == 0) {
       return metersBetweenLatitudes(latitude, otherLatitude);
     }
     double along = Math.sin((radians(otherLatitude) - radians(latitude)) / 2);
-    double narrowing = Math.cos(radians(latitude)) * Math.cos(radians(otherLatitude));
-    double haversine = Math.min(1, along * along + narrowing * across * across);
+    double haversine =
+        Math.min(1, along * along + narrowing * narrowing(otherLatitude) * across * across);
     return 2 * RADIUS_METERS * Math.asin(Math.sqrt(haversine));
+  }
+
+  /** The length of a parallel, as a share of the equator. */
+  static double narrowing(double latitude) {
+    return Math.cos(radians(latitude));
   }
 
   static double metersBetweenLatitudes(double latitude, double otherLatitude) {

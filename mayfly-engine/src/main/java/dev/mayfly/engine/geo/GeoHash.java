@@ -29,11 +29,11 @@ public final class GeoHash {
   }
 
   public static double longitude(double score) {
-    return middle(Long.compress((long) score, COLUMN_BITS), MAX_LONGITUDE);
+    return middle(column(score), MAX_LONGITUDE);
   }
 
   public static double latitude(double score) {
-    return middle(Long.compress((long) score, ROW_BITS), MAX_LATITUDE);
+    return middle(row(score), MAX_LATITUDE);
   }
 
   /** The standard geohash, whose latitudes reach the poles. Its eleventh digit is always 0. */
@@ -46,6 +46,14 @@ public final class GeoHash {
       text.append(DIGITS.charAt(value));
     }
     return text.append('0').toString();
+  }
+
+  static long column(double score) {
+    return Long.compress((long) score, COLUMN_BITS);
+  }
+
+  static long row(double score) {
+    return Long.compress((long) score, ROW_BITS);
   }
 
   static long interleave(long column, long row) {

@@ -23,14 +23,12 @@ public final class GeoSearch {
   private static final double HALF_EQUATOR_METERS = 20037726.37;
   private static final int CROWDED = 96;
 
-  /** Keeps rounding from cutting off a place on the very edge. */
-  private static final double SLACK_DEGREES = 1e-9;
-
   private final SortedSet set;
   private final Area area;
   private final Extent extent;
+  private final Window window;
   private final long limit;
-  private int[] ranks = new int[16];
+  private int[] ranks = new int[32];
   private double[] meters = new double[ranks.length];
   private int count;
 
@@ -39,16 +37,19 @@ public final class GeoSearch {
     this.set = set;
     this.area = area;
     this.extent = area.extent();
+    this.window = Window.around(extent);
     this.limit = limit;
     int bits = likelyBits();
     while (bits > 1 && !neighboursCover(bits)) {
       bits--;
     }
     long last = (1L << bits) - 1;
+    long centerColumn = centerColumn(bits);
+    long centerRow = centerRow(bits);
     for (int i = 0; i < COLUMN_STEPS.length; i++) {
       if (bits > 1 || (COLUMN_STEPS[i] >= 0 && ROW_STEPS[i] >= 0)) {
-        long column = (centerColumn(bits) + COLUMN_STEPS[i]) & last;
-        long row = (centerRow(bits) + ROW_STEPS[i]) & last;
+        long column = (centerColumn + COLUMN_STEPS[i]) & last;
+        long row = (centerRow + ROW_STEPS[i]) & last;
         // A coordinate right on its upper limit lies one line past the grid.
         for (long x = column; x <= column + (column == last ? 1 : 0); x++) {
           for (long y = row; y <= row + (row == last ? 1 : 0); y++) {
@@ -98,11 +99,8 @@ public final class GeoSearch {
   }
 
   private int likelyBits() {
-    int bits = -1;
-    double reach = extent.reachMeters();
-    for (; reach < HALF_EQUATOR_METERS && bits < 2 * GeoHash.BITS; reach *= 2) {
-      bits++;
-    }
+    double reaches = HALF_EQUATOR_METERS / extent.reachMeters();
+    int bits = Math.min(Math.getExponent(Math.nextDown(reaches)), 2 * GeoHash.BITS);
     double latitude = Math.abs(extent.latitude());
     return Math.clamp(bits - (latitude > 80 ? 2 : latitude > 66 ? 1 : 0), 1, GeoHash.BITS);
   }
@@ -125,15 +123,12 @@ public final class GeoSearch {
   }
 
   private void searchCell(long column, long row, int bits) {
-    double west = GeoHash.edge(column, MAX_LONGITUDE, bits);
-    double east = GeoHash.edge(column + 1, MAX_LONGITUDE, bits);
-    double south = GeoHash.edge(row, MAX_LATITUDE, bits);
-    double north = GeoHash.edge(row + 1, MAX_LATITUDE, bits);
-    if (count >= limit || !meetsExtent(west, east, south, north)) {
+    int finer = GeoHash.BITS - bits;
+    if (count >= limit || !window.meets(column << finer, row << finer, (1L << finer) - 1)) {
       return;
     }
     long cell = GeoHash.interleave(column, row);
-    int shift = 2 * (GeoHash.BITS - bits);
+    int shift = 2 * finer;
     int from = set.countBelow((double) (cell << shift), false);
     int to = set.countBelow((double) ((cell + 1) << shift), false);
     if (to - from > CROWDED && bits < GeoHash.BITS) {
@@ -148,10 +143,9 @@ public final class GeoSearch {
   private void searchRanks(int from, int to) {
     set.seek(from);
     for (int rank = from; rank < to && count < limit; rank++, set.step(1)) {
-      double longitude = GeoHash.longitude(set.score());
-      double latitude = GeoHash.latitude(set.score());
-      if (meetsExtent(longitude, longitude, latitude, latitude)) {
-        consider(rank, area.metersTo(longitude, latitude));
+      double score = set.score();
+      if (window.meets(GeoHash.column(score), GeoHash.row(score), 0)) {
+        consider(rank, area.metersTo(GeoHash.longitude(score), GeoHash.latitude(score)));
       }
     }
   }
@@ -166,17 +160,5 @@ public final class GeoSearch {
     }
     ranks[count] = rank;
     meters[count++] = distance;
-  }
-
-  private boolean meetsExtent(double west, double east, double south, double north) {
-    double turn = 2 * MAX_LONGITUDE;
-    return overlap(south, north, extent.south(), extent.north())
-        && (overlap(west, east, extent.west(), extent.east())
-            || overlap(west + turn, east + turn, extent.west(), extent.east())
-            || overlap(west - turn, east - turn, extent.west(), extent.east()));
-  }
-
-  private static boolean overlap(double low, double high, double otherLow, double otherHigh) {
-    return low <= otherHigh + SLACK_DEGREES && high >= otherLow - SLACK_DEGREES;
   }
 }

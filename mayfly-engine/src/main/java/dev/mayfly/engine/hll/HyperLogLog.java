@@ -111,8 +111,7 @@ public final class HyperLogLog {
       loadSparse(key);
       sparse.mergeInto(union);
     } else {
-      key.bytes().read(0, image, 0, DENSE_BYTES);
-      union.mergeDense(image, HEADER_BYTES);
+      union.mergeDense(key.bytes(), HEADER_BYTES);
     }
   }
 

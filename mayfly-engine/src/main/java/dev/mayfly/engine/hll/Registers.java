@@ -2,11 +2,13 @@ package dev.mayfly.engine.hll;
 
 import static dev.mayfly.engine.hll.Murmur.LONGS;
 
+import dev.mayfly.engine.bytes.Bytes;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
- * A sketch's 16,384 registers, a byte each, for merging and counting. The dense form packs them in
- * six bits each, lowest bit first, and is converted eight registers at a time.
+ * A sketch's 16,384 registers in their dense form, for merging and counting: six bits each, lowest
+ * bit first. Eight of them, in six bytes, are a group.
  */
 public final class Registers {
   static final int INDEX_BITS = 14;
@@ -17,14 +19,31 @@ public final class Registers {
   /** The bits of a hash that are left to count zeros in. */
   private static final int RANK_BITS = Long.SIZE - INDEX_BITS;
 
-  private static final int VALUES = 1 << BITS;
-  private static final long SIX_BITS_EACH = 0x3F3F3F3F3F3F3F3FL;
-  private static final long HIGH_BITS = 0x8080808080808080L;
+  private static final int HIGHEST_RANK = RANK_BITS + 1;
+  private static final int MASK = (1 << BITS) - 1;
+  private static final int PAIR_MASK = (1 << (2 * BITS)) - 1;
+  private static final int GROUPS_BETWEEN_SKIPS = 8;
 
-  private final byte[] values = new byte[COUNT];
+  /** The lowest bit of each register of a group. */
+  private static final long EACH_REGISTER = 0x041041041041L;
 
-  /** One tally for each byte of a word, so that equal neighbours do not wait for each other. */
-  private final int[] tallies = new int[Long.BYTES * VALUES];
+  private static final byte[] ZEROS = new byte[DENSE_BYTES];
+
+  /** The {@link #weight} of two registers together. */
+  private static final double[] PAIR_WEIGHTS =
+      IntStream.rangeClosed(0, PAIR_MASK)
+          .mapToDouble(pair -> weight(pair & MASK) + weight(pair >> BITS))
+          .toArray();
+
+  /** A register that straddles two words lies within one of the words that start halfway. */
+  private static final long[] HIGH_BITS = highBitsOfWholeRegisters(0);
+
+  private static final long[] HIGH_BITS_HALFWAY = highBitsOfWholeRegisters(Integer.BYTES);
+
+  /** There is a word of zeros after the registers, so that any of them can be read in a word. */
+  private final byte[] dense = new byte[DENSE_BYTES + Long.BYTES];
+
+  private final byte[] other = new byte[dense.length];
 
   static int indexOf(long hash) {
     return (int) hash & (COUNT - 1);
@@ -34,79 +53,121 @@ public final class Registers {
     return Long.numberOfTrailingZeros((hash >>> INDEX_BITS) | (1L << RANK_BITS)) + 1;
   }
 
+  /** What a register adds to the estimator's sum, unless it is at either end of its range. */
+  static double weight(int value) {
+    return value == 0 || value >= HIGHEST_RANK ? 0 : Math.scalb(1.0, -value);
+  }
+
   /**
    * The improved estimator of Otmar Ertl, "New cardinality estimation algorithms for HyperLogLog
-   * sketches", from how many registers hold each value.
+   * sketches", from how many registers are empty or full and from the weights of the others.
    */
-  static long estimate(int[] histogram) {
-    double sum = COUNT * tau((double) (COUNT - histogram[RANK_BITS + 1]) / COUNT);
-    for (int rank = RANK_BITS; rank >= 1; rank--) {
-      sum = (sum + histogram[rank]) / 2;
-    }
-    sum += COUNT * sigma((double) histogram[0] / COUNT);
+  static long estimate(int empty, int full, double weights) {
+    double sum =
+        Math.scalb(COUNT * tau((double) (COUNT - full) / COUNT), -RANK_BITS)
+            + weights
+            + COUNT * sigma((double) empty / COUNT);
     return Math.round(0.5 / Math.log(2) * COUNT * COUNT / sum);
   }
 
   public int get(int index) {
-    return values[index];
+    int bit = index * BITS;
+    return (int) ((long) LONGS.get(dense, bit >>> 3) >>> (bit & 7)) & MASK;
   }
 
   public Registers clear() {
-    Arrays.fill(values, (byte) 0);
+    Arrays.fill(dense, (byte) 0);
     return this;
   }
 
   public long estimate() {
-    Arrays.fill(tallies, 0);
-    for (int at = 0; at < COUNT; at += Long.BYTES) {
-      long word = (long) LONGS.get(values, at);
-      if (word == 0) {
-        tallies[0] += Long.BYTES;
-        continue;
+    int used = 0;
+    int full = 0;
+    double weights = 0;
+    for (int at = 0; at < DENSE_BYTES; ) {
+      if ((long) LONGS.get(dense, at) == 0) {
+        at = firstUsedByte(at) / BITS * BITS;
       }
-      for (int lane = 0; lane < Long.BYTES; lane++) {
-        tallies[lane * VALUES + ((int) (word >>> (lane * Byte.SIZE)) & (VALUES - 1))]++;
+      for (int end = Math.min(at + GROUPS_BETWEEN_SKIPS * BITS, DENSE_BYTES);
+          at < end;
+          at += BITS) {
+        long group = (long) LONGS.get(dense, at);
+        used += countNonZero(group);
+        if ((group & (EACH_REGISTER << (BITS - 1))) != 0) {
+          full += Byte.SIZE - countNonZero(group ^ (EACH_REGISTER * HIGHEST_RANK));
+        }
+        weights +=
+            (pairWeight(group, 0) + pairWeight(group, 1))
+                + (pairWeight(group, 2) + pairWeight(group, 3));
       }
     }
-    for (int i = VALUES; i < tallies.length; i++) {
-      tallies[i % VALUES] += tallies[i];
-    }
-    return estimate(tallies);
+    return estimate(COUNT - used, full, weights);
   }
 
   /** The first register from {@code index} on that does not hold {@code value}, or the count. */
   int endOfRun(int index, int value) {
     int end = index;
-    while (value == 0 && end + Long.BYTES <= COUNT && (long) LONGS.get(values, end) == 0) {
-      end += Long.BYTES;
+    if (value == 0 && (long) LONGS.get(dense, index * BITS / Byte.SIZE) == 0) {
+      end = Math.max(index, firstUsedByte(index * BITS / Byte.SIZE) * Byte.SIZE / BITS);
     }
-    while (end < COUNT && values[end] == value) {
+    while (end < COUNT && get(end) == value) {
       end++;
     }
     return end;
   }
 
   void raise(int index, int rank) {
-    values[index] = (byte) Math.max(values[index], rank);
+    int bit = index * BITS;
+    long rise = Math.max(0, rank - get(index));
+    LONGS.set(dense, bit >>> 3, (long) LONGS.get(dense, bit >>> 3) + (rise << (bit & 7)));
   }
 
-  /** The array must have two bytes to spare after the registers. */
-  void mergeDense(byte[] dense, int offset) {
-    for (int group = 0; group < COUNT / Long.BYTES; group++) {
-      long theirs = Long.expand((long) LONGS.get(dense, offset + group * BITS), SIX_BITS_EACH);
-      long mine = (long) LONGS.get(values, group * Long.BYTES);
-      long notLess = ((mine | HIGH_BITS) - theirs) & HIGH_BITS;
-      long kept = notLess - (notLess >>> (Byte.SIZE - 1));
-      LONGS.set(values, group * Long.BYTES, (mine & kept) | (theirs & ~kept));
+  void mergeDense(Bytes sketch, int offset) {
+    sketch.read(offset, other, 0, DENSE_BYTES);
+    raiseWords(dense, other, 0, HIGH_BITS);
+    raiseWords(dense, other, Integer.BYTES, HIGH_BITS_HALFWAY);
+  }
+
+  void writeDense(byte[] target, int offset) {
+    System.arraycopy(dense, 0, target, offset, DENSE_BYTES);
+  }
+
+  private int firstUsedByte(int from) {
+    int zeros = Arrays.mismatch(dense, from, DENSE_BYTES, ZEROS, from, DENSE_BYTES);
+    return zeros < 0 ? DENSE_BYTES : from + zeros;
+  }
+
+  /** Compares all the registers of a word at once, in a loop that the JIT turns into vectors. */
+  private static void raiseWords(byte[] mine, byte[] theirs, int start, long[] highBits) {
+    for (int word = 0; word < highBits.length; word++) {
+      long high = highBits[word];
+      long own = (long) LONGS.get(mine, start + word * Long.BYTES);
+      long given = (long) LONGS.get(theirs, start + word * Long.BYTES);
+      long lowBitsNotLess = (given | high) - (own & (high - (high >>> (BITS - 1))));
+      long notLess = ((given & ~own) | (~(given ^ own) & lowBitsNotLess)) & high;
+      long taken = (notLess << 1) - (notLess >>> (BITS - 1));
+      LONGS.set(mine, start + word * Long.BYTES, own ^ ((own ^ given) & taken));
     }
   }
 
-  /** The array must have two bytes to spare after the registers. */
-  void writeDense(byte[] dense, int offset) {
-    for (int group = 0; group < COUNT / Long.BYTES; group++) {
-      long word = (long) LONGS.get(values, group * Long.BYTES);
-      LONGS.set(dense, offset + group * BITS, Long.compress(word, SIX_BITS_EACH));
+  private static long[] highBitsOfWholeRegisters(int start) {
+    long[] words = new long[DENSE_BYTES / Long.BYTES];
+    for (int index = 0; index < COUNT; index++) {
+      int bit = index * BITS - start * Byte.SIZE;
+      if (bit >= 0 && bit % Long.SIZE + BITS <= Long.SIZE) {
+        words[bit / Long.SIZE] |= 1L << (bit % Long.SIZE + BITS - 1);
+      }
     }
+    return words;
+  }
+
+  private static int countNonZero(long group) {
+    long low = EACH_REGISTER * (MASK >> 1);
+    return Long.bitCount((((group & low) + low) | group) & (EACH_REGISTER << (BITS - 1)));
+  }
+
+  private static double pairWeight(long group, int pair) {
+    return PAIR_WEIGHTS[(int) (group >>> (pair * 2 * BITS)) & PAIR_MASK];
   }
 
   private static double sigma(double share) {

@@ -34,7 +34,7 @@ final class Sparse {
   private static final long EACH_SHORT = 0x0001000100010001L;
 
   private final byte[] runs = new byte[MAX_BYTES + Long.BYTES];
-  private final int[] histogram = new int[Long.SIZE];
+  private final int[] histogram = new int[MAX_VALUE + 1];
   private int length;
 
   byte[] array() {
@@ -92,7 +92,11 @@ final class Sparse {
       index = requireWithin(index + spanAt(at));
     }
     requireWhole(index);
-    return Registers.estimate(histogram);
+    double weights = 0;
+    for (int value = 1; value <= MAX_VALUE; value++) {
+      weights += histogram[value] * Registers.weight(value);
+    }
+    return Registers.estimate(histogram[0], 0, weights);
   }
 
   /** Raises a register to {@code rank}, at most {@link #MAX_VALUE}, and says whether it rose. */

@@ -29,6 +29,8 @@ public final class Bitmaps {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
   private static final int PIECE_BYTES = Ropes.CHUNK_BYTES;
 
+  private static final byte[] ZEROS = new byte[PIECE_BYTES];
+
   private final byte[] piece = new byte[PIECE_BYTES + Long.BYTES];
   private final byte[] result = new byte[PIECE_BYTES];
 
@@ -37,7 +39,7 @@ public final class Bitmaps {
     if (offset >> 3 >= Strings.length(key)) {
       return 0;
     }
-    load(key.bytes(), (int) (offset >> 3), Long.BYTES + 1);
+    load(key.bytes(), (int) (offset >> 3), Long.BYTES + 1, piece);
     int skipped = (int) offset & 7;
     long bits =
         (long) WORDS.get(piece, 0) << skipped
@@ -73,12 +75,10 @@ public final class Bitmaps {
   /** The first position from {@code first} to {@code last} that has {@code bit}, or -1. */
   public long find(Bytes bytes, boolean bit, long first, long last) {
     for (long from = first >> 3; from <= last >> 3; from += PIECE_BYTES) {
-      int words = loadRange(bytes, (int) from, first, last, !bit);
-      for (int word = 0; word < words; word++) {
-        long bits = (long) WORDS.get(piece, word * Long.BYTES);
-        if (bits != 0) {
-          return from * Byte.SIZE + (long) word * Long.SIZE + Long.numberOfLeadingZeros(bits);
-        }
+      int length = loadRange(bytes, (int) from, first, last, !bit) * Long.BYTES;
+      int at = Arrays.mismatch(piece, 0, length, ZEROS, 0, length);
+      if (at >= 0) {
+        return (from + at) * Byte.SIZE + Long.numberOfLeadingZeros((long) WORDS.get(piece, at));
       }
     }
     return -1;
@@ -94,20 +94,28 @@ public final class Bitmaps {
       return;
     }
     Ropes ropes = target.storage().ropes;
-    int rope = ropes.create(length);
+    boolean reuses =
+        target.exists() && target.kind() == Kind.STRING && Strings.length(target) == length;
+    int rope = reuses ? target.head() : ropes.create(length);
     for (int from = 0; from < length; from += PIECE_BYTES) {
       int count = Math.min(PIECE_BYTES, length - from);
       combinePiece(operator, sources, from, count);
       ropes.write(rope, from, result, 0, count);
     }
-    target.storeLarge(Kind.STRING, rope, Key.NO_DEADLINE);
+    if (reuses) {
+      target.setDeadline(Key.NO_DEADLINE);
+    } else {
+      target.storeLarge(Kind.STRING, rope, Key.NO_DEADLINE);
+    }
   }
 
   private void combinePiece(Operator operator, List<Bytes> sources, int from, int count) {
-    Arrays.fill(
-        result, 0, count, (byte) (operator == Operator.AND || operator == Operator.NOT ? -1 : 0));
-    for (Bytes source : sources) {
-      load(source, from, count);
+    load(sources.getFirst(), from, count, result);
+    if (operator == Operator.NOT) {
+      invert(result, count);
+    }
+    for (int source = 1; source < sources.size(); source++) {
+      load(sources.get(source), from, count, piece);
       // One plain loop for each operator, so that the JIT uses vector instructions.
       if (operator == Operator.AND) {
         for (int i = 0; i < count; i++) {
@@ -128,11 +136,9 @@ public final class Bitmaps {
   /** Loads a piece with all bits outside the range cleared, and returns its length in words. */
   private int loadRange(Bytes bytes, int from, long first, long last, boolean inverted) {
     int count = (int) Math.min(PIECE_BYTES, (last >> 3) - from + 1);
-    load(bytes, from, count);
+    load(bytes, from, count, piece);
     if (inverted) {
-      for (int i = 0; i < count; i++) {
-        piece[i] = (byte) ~piece[i];
-      }
+      invert(piece, count);
     }
     if (from == first >> 3) {
       piece[0] &= (byte) (0xFF >>> (first & 7));
@@ -145,11 +151,17 @@ public final class Bitmaps {
   }
 
   /** Bytes past the end are loaded as zeros. */
-  private void load(Bytes bytes, int from, int count) {
+  private static void load(Bytes bytes, int from, int count, byte[] target) {
     int present = Math.clamp((long) bytes.length() - from, 0, count);
     if (present > 0) {
-      bytes.read(from, piece, 0, present);
+      bytes.read(from, target, 0, present);
     }
-    Arrays.fill(piece, present, count, (byte) 0);
+    Arrays.fill(target, present, count, (byte) 0);
+  }
+
+  private static void invert(byte[] bytes, int count) {
+    for (int i = 0; i < count; i++) {
+      bytes[i] = (byte) ~bytes[i];
+    }
   }
 }

@@ -30,6 +30,9 @@ final class Leaf {
 
   static final int LINE_BYTES = 64;
 
+  /** What an insertion is expected to write past the end of a run. */
+  private static final int LIKELY_ENTRY_BYTES = 24;
+
   final Run run = new Run();
   int handle;
   int position;
@@ -72,14 +75,13 @@ final class Leaf {
     return this;
   }
 
-  /** Queues all of a leaf whose first line is in the cache. Needs no lock. */
+  /** Queues a leaf, once its first line has given its length. Needs no lock. */
   static void prefetchRest(Blocks blocks, int leaf, Toucher toucher) {
-    prefetchUpTo(blocks, leaf, RUN + Run.likelyLength(blocks, leaf, RUN), toucher);
-  }
-
-  /** Queues a whole leaf without waiting for any of it. */
-  static void prefetch(Blocks blocks, int leaf, Toucher toucher) {
-    prefetchUpTo(blocks, leaf, blocks.capacity(leaf), toucher);
+    int end = RUN + Run.likelyLength(blocks, leaf, RUN) + LIKELY_ENTRY_BYTES;
+    int last = Math.min(end, blocks.capacity(leaf)) - 1;
+    for (int offset = LINE_BYTES; offset < last + LINE_BYTES; offset += LINE_BYTES) {
+      toucher.addBlock(blocks, leaf, Math.min(offset, last));
+    }
   }
 
   int ref(int position) {
@@ -133,12 +135,5 @@ final class Leaf {
   private static int blockBytes(int runBytes) {
     int steps = Math.ceilDiv(Blocks.OVERHEAD_BYTES + RUN + runBytes, STEP_BYTES);
     return steps * STEP_BYTES - Blocks.OVERHEAD_BYTES;
-  }
-
-  private static void prefetchUpTo(Blocks blocks, int leaf, int end, Toucher toucher) {
-    int last = Math.min(end, Blocks.MAX_BYTES) - 1;
-    for (int offset = 0; offset < last + LINE_BYTES; offset += LINE_BYTES) {
-      toucher.addBlock(blocks, leaf, Math.min(offset, last));
-    }
   }
 }

@@ -8,10 +8,12 @@ import dev.mayfly.engine.index.Resolver;
 import dev.mayfly.engine.memory.Toucher;
 import dev.mayfly.engine.record.Storage;
 import java.util.Arrays;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The hash table that leads from a large set's members to their places in its leaves. */
+/**
+ * The hash table that leads from a large set's members to their places in its leaves. A set that is
+ * being built may go without one, and its table is then 0.
+ */
 final class MemberIndex implements Resolver {
   /** Holds the slot of a member that is between leaves. No entry has it, as 0 is no leaf. */
   private static final int IN_TRANSIT = 1;
@@ -42,6 +44,7 @@ final class MemberIndex implements Resolver {
     this.cold = cold;
     this.storage = storage;
     this.table = table;
+    announcedCount = 0;
   }
 
   /** Puts the cursor on a member, if it is there. */
@@ -51,7 +54,17 @@ final class MemberIndex implements Resolver {
   }
 
   void add(Slice member, int ref) {
-    index().insert(table, member.hash(), ref, HashIndex.NEVER, this);
+    if (table != 0) {
+      index().insert(table, member.hash(), ref, HashIndex.NEVER, this);
+    }
+  }
+
+  void addAll(Leaf leaf) {
+    int entries = leaf.run.count();
+    prefetchBuckets(leaf, 0, entries);
+    for (int i = 0; i < entries; i++) {
+      index().insert(table, hashes[i], leaf.ref(i), HashIndex.NEVER, this);
+    }
   }
 
   void removeFound(Slice member) {
@@ -77,6 +90,9 @@ final class MemberIndex implements Resolver {
 
   /** Notes the slots of entries that are about to go to another leaf. */
   void departing(Leaf leaf, int from, int entries) {
+    if (table == 0) {
+      return;
+    }
     prefetchBuckets(leaf, from, entries);
     for (int i = 0; i < entries; i++) {
       slots[i] = index().slotOf(table, hashes[i], leaf.ref(from + i));
@@ -84,14 +100,25 @@ final class MemberIndex implements Resolver {
   }
 
   void arrived(Leaf leaf, int from, int entries) {
-    for (int i = 0; i < entries; i++) {
+    for (int i = 0; i < entries && table != 0; i++) {
       index().replace(slots[i], leaf.ref(from + i));
     }
   }
 
-  /** Visits the references of one bucket, and returns the next position. */
-  long scan(long position, IntConsumer visitor) {
-    return storage().walker.scan(table, position, this, visitor);
+  /** Puts the cursor on about {@code wanted} members in turn, and returns the next position. */
+  long scan(long position, long wanted, Runnable visitor) {
+    return storage()
+        .walker
+        .scan(
+            table,
+            position,
+            wanted,
+            this,
+            ref -> {
+              prefetchAnnounced();
+              cursor.standOn(storage(), ref);
+              visitor.run();
+            });
   }
 
   /** Frees a part of the table, and says whether all of it is gone. */
@@ -107,9 +134,7 @@ final class MemberIndex implements Resolver {
 
   @Override
   public long hashOf(int ref) {
-    if (announcedCount > 0) {
-      prefetchAnnounced();
-    }
+    prefetchAnnounced();
     return probe.standOn(storage(), ref).run.hash(probe.position);
   }
 
@@ -131,6 +156,9 @@ final class MemberIndex implements Resolver {
   }
 
   private void prefetchAnnounced() {
+    if (announcedCount == 0) {
+      return;
+    }
     for (int i = 0; i < announcedCount; i++) {
       Leaf.prefetchEntry(storage().blocks, announced[i], toucher);
     }

@@ -99,6 +99,11 @@ final class Run {
     return count;
   }
 
+  /** The length that the run may grow to. */
+  int capacity() {
+    return span.length();
+  }
+
   int length() {
     return span.getUnsignedShort(LENGTH);
   }
@@ -157,10 +162,8 @@ final class Run {
   }
 
   int countBefore(Bound bound) {
-    int low = 0;
-    int high = count;
-    // The last entry is tried first, since results and timelines grow at their end.
-    for (int middle = high - 1; low < high; middle = (low + high) >>> 1) {
+    int low = countBelow(bound.score());
+    for (int middle = low, high = count; low < high; middle = (low + high) >>> 1) {
       if (bound.follows(this, middle)) {
         low = middle + 1;
       } else {
@@ -223,6 +226,20 @@ final class Run {
       }
     }
     closeGap(position, entries);
+  }
+
+  /** The steps depend on the count alone, so the processor has no outcome to guess wrong. */
+  private int countBelow(double score) {
+    if (count == 0 || score(count - 1) < score) {
+      return count; // results and timelines grow at their end
+    }
+    int low = 0;
+    for (int left = count - 1, half; left > 0; left = half) {
+      half = left >>> 1;
+      int raised = low + left - half;
+      low = score(low + half) < score ? raised : low;
+    }
+    return low;
   }
 
   /** Returns where the gap starts among the cells. */

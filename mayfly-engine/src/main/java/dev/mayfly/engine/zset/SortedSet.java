@@ -38,6 +38,8 @@ public final class SortedSet {
   /** The packed size of the entries that have been announced. */
   private long expectedBytes;
 
+  private boolean defersIndex;
+
   /** The rank of the cursor, kept from {@link #seek} on. */
   private int walked;
 
@@ -47,6 +49,7 @@ public final class SortedSet {
     this.storage = key.storage();
     head = 0;
     expectedBytes = 0;
+    defersIndex = false;
     if (!key.exists()) {
       size = 0;
     } else if (key.isLarge()) {
@@ -137,20 +140,41 @@ public final class SortedSet {
   }
 
   /**
-   * Visits a few entries from a position on, or all of a packed set, and returns the next position.
-   * A scan runs from 0 to {@link Walker#END}, and meets every member that stays in the set.
+   * Visits about {@code wanted} entries from a position on, or all of a packed set, and returns the
+   * next position. A scan runs from 0 to {@link Walker#END}, and meets every member that stays in
+   * the set.
    */
-  public long scan(long position, ObjDoubleConsumer<Bytes> visitor) {
+  public long scan(long position, long wanted, ObjDoubleConsumer<Bytes> visitor) {
     if (head == 0) {
       forEach(visitor);
       return Walker.END;
     }
-    return tree.scan(
-        position,
-        ref -> {
-          cursor.standOn(storage(), ref);
-          visitor.accept(member(), score());
-        });
+    return tree.scan(position, wanted, () -> visitor.accept(member(), score()));
+  }
+
+  /**
+   * Readies the missing key to collect a result, which may then be read in order or {@linkplain
+   * #moveTo moved}. It is spared growing bit by bit.
+   *
+   * @param distinct whether it only gets {@link #insert}s, so that no member need be found yet
+   */
+  public void startResult(int leastSize, boolean distinct) {
+    expectedBytes = Key.MAX_PACKED_BYTES;
+    defersIndex = distinct;
+    expectCount(leastSize);
+  }
+
+  /** Makes a result that is not empty the value of another key, and deletes its own. */
+  public void moveTo(Key destination) {
+    Key key = requireNonNull(this.key);
+    if (head != 0) {
+      tree.ensureIndex(size);
+      destination.moveFrom(key);
+    } else {
+      int length = run.length();
+      destination.store(Kind.ZSET, length, Key.NO_DEADLINE).write(0, key.value(), 0, length);
+      key.delete();
+    }
   }
 
   /** Announces an entry of a key that is still missing, so that its record is sized just once. */
@@ -183,8 +207,10 @@ public final class SortedSet {
     if (head != 0) {
       tree.insert(member, score);
     } else {
-      int announced = (int) Math.min(Run.EMPTY_BYTES + expectedBytes, Key.MAX_PACKED_BYTES);
-      resizePacked(Math.max(announced, packedLength() + Run.bytesFor(member, score)));
+      int needed = packedLength() + Run.bytesFor(member, score);
+      if (size == 0 || needed > run.capacity()) {
+        resizePacked(Math.clamp(Run.EMPTY_BYTES + expectedBytes, needed, Key.MAX_PACKED_BYTES));
+      }
       run.insert(run.countBefore(bound.set(score, member, false)), markOf(member), member, score);
     }
     size++;
@@ -241,9 +267,12 @@ public final class SortedSet {
   /** A new tree with the same entries. */
   int copyToTree(Storage target, int expectedEntries) {
     Tree filled = new Tree(new Leaf());
-    int copy = filled.create(target, expectedEntries);
+    int copy = filled.create(target);
     Slice moved = new Slice();
     forEach((member, score) -> filled.insert(moved.load(member), score));
+    if (!defersIndex) {
+      filled.ensureIndex(expectedEntries);
+    }
     return copy;
   }
 

@@ -39,7 +39,9 @@ public final class SortedSetType implements ValueType {
 
   @Override
   public boolean prefetchMember(Storage storage, int ref, int step, Toucher toucher) {
-    if (step == 0) {
+    if (!Tree.mayBeCold(storage.blocks)) {
+      return false;
+    } else if (step == 0) {
       Leaf.prefetchHead(storage.blocks, ref, toucher);
     } else {
       Leaf.prefetchEntry(storage.blocks, ref, toucher);

@@ -6,7 +6,6 @@ import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.memory.Blocks;
 import dev.mayfly.engine.memory.Toucher;
 import dev.mayfly.engine.record.Storage;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +34,9 @@ final class Tree {
   /** Below this size a set that is in use stays in the processor's cache. */
   private static final int COLD_SIZE = 32_768;
 
+  /** Below this many bytes all the blocks of a shard do. */
+  private static final int COLD_BYTES = 1 << 19;
+
   private static final int SEGMENTS_FREED_PER_STEP = 8;
   private static final int LEAVES_FREED_PER_STEP = 64;
 
@@ -53,14 +55,14 @@ final class Tree {
     this.members = new MemberIndex(cursor, toucher);
   }
 
-  /** Opens a new, empty tree whose index has room for {@code entries}, and returns its head. */
-  int create(Storage storage, int entries) {
+  /** Opens a new, empty tree with no index yet, and returns its head. */
+  int create(Storage storage) {
     Blocks blocks = storage.blocks;
     long before = blocks.allocatedBytes();
     int head = blocks.allocate(HEAD_BYTES);
     int leaf = other.create(storage, Run.EMPTY_BYTES).handle;
     blocks.putInt(head, ROOT, Branches.createRoot(blocks, 1, leaf, 0));
-    blocks.putInt(head, TABLE, storage.index.create(entries, members));
+    blocks.putInt(head, TABLE, 0);
     blocks.putInt(head, SIZE, 0);
     blocks.putLong(head, FOOTPRINT, blocks.allocatedBytes() - before);
     open(storage, head);
@@ -79,12 +81,32 @@ final class Tree {
     return blocks.getInt(head, ROOT);
   }
 
+  /** Whether prefetching is worth its cost. Many small sets are as cold as one large one. */
+  static boolean mayBeCold(Blocks blocks) {
+    return blocks.allocatedBytes() >= COLD_BYTES;
+  }
+
   Tree open(Storage storage, int head) {
     this.storage = storage;
     this.head = head;
     this.cold = size() >= COLD_SIZE;
     members.open(storage, table(storage, head), cold);
     return this;
+  }
+
+  /** Indexes the members, with room for so many, unless that has been done. */
+  void ensureIndex(int expectedMembers) {
+    if (table(storage(), head) != 0) {
+      return;
+    }
+    long before = blocks().allocatedBytes();
+    blocks().putInt(head, TABLE, storage().index.create(expectedMembers, members));
+    open(storage(), head);
+    for (int rank = 0; rank < size(); rank += cursor.run.count()) {
+      seek(rank);
+      members.addAll(cursor);
+    }
+    settle(before);
   }
 
   int size() {
@@ -146,8 +168,8 @@ final class Tree {
   }
 
   /** See {@link MemberIndex#scan}. */
-  long scan(long position, IntConsumer visitor) {
-    return members.scan(position, visitor);
+  long scan(long position, long wanted, Runnable visitor) {
+    return members.scan(position, wanted, visitor);
   }
 
   void insert(Slice member, double score) {
@@ -215,7 +237,7 @@ final class Tree {
 
   private Leaf enter(int leaf) {
     if (cold) { // a search would wait for its cache misses one by one
-      Leaf.prefetch(blocks(), leaf, toucher);
+      Leaf.prefetchRest(blocks(), leaf, toucher);
       toucher.touch();
     }
     return cursor.open(storage(), leaf);

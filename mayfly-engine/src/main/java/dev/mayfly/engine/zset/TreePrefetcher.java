@@ -9,9 +9,6 @@ import dev.mayfly.engine.memory.Toucher;
  * each. It takes no lock: it may throw or be wrong.
  */
 public final class TreePrefetcher {
-  /** The blocks of a shard that has fewer bytes of them stay in the processor's cache. */
-  private static final int COLD_BYTES = 1 << 19;
-
   /** There are so few branches above this level that they stay in the cache. */
   private static final int HIGHEST_COLD_LEVEL = 2;
 
@@ -35,7 +32,7 @@ public final class TreePrefetcher {
 
   /** Notes the leaf of a reference in the set's index, unless 0, and of a score, unless NaN. */
   public void add(Blocks blocks, int head, int ref, double score) {
-    if (blocks.allocatedBytes() < COLD_BYTES) {
+    if (!Tree.mayBeCold(blocks)) {
       return;
     }
     if (ref != 0) {

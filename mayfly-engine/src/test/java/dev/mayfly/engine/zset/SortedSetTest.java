@@ -142,6 +142,22 @@ class SortedSetTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"5, 0", "200, 0", "3000, 1000"})
+  void aResultCanBeSearchedOnceItHasMoved(int size, int announced) {
+    set.open(store.write("result")).startResult(announced, true);
+    for (int i = 0; i < size; i++) {
+      double score = randomScore(size);
+      set.insert(Slice.of("m" + i), score);
+      putInModel("m" + i, score);
+    }
+    set.moveTo(store.write("z"));
+    assertThat(store.read("result").exists()).isFalse();
+    assertThat(store.read("z").footprint()).isLessThan(100L * size);
+    set.open(store.read("z"));
+    order.forEach(entry -> checkSearches(entry.member(), entry.score(), false));
+  }
+
   private double randomScore(int distinct) {
     if (distinct > 1 && random.nextInt(20) == 0) {
       return EDGE_SCORES[random.nextInt(EDGE_SCORES.length)];
@@ -184,7 +200,7 @@ class SortedSetTest {
   private void checkScanAndDescent() {
     List<Scored> seen = new ArrayList<>();
     for (long position = 0; position < Walker.END; ) {
-      position = set.scan(position, (member, score) -> seen.add(scored(member, score)));
+      position = set.scan(position, 20, (member, score) -> seen.add(scored(member, score)));
     }
     seen.sort(ORDER);
     assertThat(seen).isEqualTo(order);

@@ -7,6 +7,7 @@ import dev.mayfly.engine.bytes.Slice;
 import java.util.Arrays;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
 
 /** Doubles as Valkey reads and writes them. */
 public final class Doubles {
@@ -35,8 +36,14 @@ public final class Doubles {
   private static final double[] POWERS_OF_TEN =
       DoubleStream.iterate(1, power -> power <= 1e22, power -> power * 10).toArray();
 
-  /** No two decimals below this many units are the same double. */
-  private static final long FIFTEEN_DIGITS = 1_000_000_000_000_000L;
+  private static final int FRACTION_BITS = 52;
+
+  /** So many digits tell any two doubles apart. */
+  private static final int MAX_DIGITS = 17;
+
+  private static final long EIGHT_DIGITS = 100_000_000;
+  private static final long[] SCALES =
+      LongStream.iterate(1, scale -> scale * 10).limit(19).toArray();
 
   /** With more, Valkey may write an exponent. */
   private static final int MAX_PLAIN_DECIMALS = 6;
@@ -98,16 +105,9 @@ public final class Doubles {
     if (isWhole(number)) {
       return Decimal.write((long) number, target, 0);
     }
-    double size = Math.abs(number);
-    for (int decimals = 1; decimals <= MAX_PLAIN_DECIMALS && size > 0; decimals++) {
-      long scale = (long) POWERS_OF_TEN[decimals];
-      long scaled = (long) Math.rint(size * scale);
-      if (scaled < FIFTEEN_DIGITS && (double) scaled / scale == size) {
-        target[0] = '-';
-        return writeFixed(scaled / scale, scaled % scale, scale, target, number < 0 ? 1 : 0);
-      }
-    }
-    return writeShortest(number, target);
+    target[0] = '-';
+    int end = writeFraction(Math.abs(number), target, number < 0 ? 1 : 0);
+    return end != 0 ? end : writeUnusual(number, target);
   }
 
   /** Writes {@code whole + decimals / scale} with all its decimals, and returns where it ends. */
@@ -176,8 +176,50 @@ public final class Doubles {
     return nearest == quotient + rest * (1 - REST_ERROR) ? nearest : Double.NaN;
   }
 
+  /**
+   * Writes the fewest digits that lie nearer to a number than to its neighbours, all three scaled
+   * to integers. Returns where they end, or 0 if the number is too large or too small for that.
+   */
+  private static int writeFraction(double size, byte[] target, int start) {
+    int exponent = Math.getExponent(size);
+    int shift = FRACTION_BITS + 1 - exponent;
+    if (shift < 2 || shift >= Long.SIZE) {
+      return 0;
+    }
+    long halfSteps = (long) Math.scalb(size, shift);
+    int wholeDigits = ((exponent * 1233) >> 12) + 1; // by log10(2), and perhaps one too few
+    int decimals = Math.min(MAX_DIGITS - wholeDigits, SCALES.length - 1);
+    long scale = SCALES[decimals];
+    long below = multiplyAndShift(halfSteps - 1, scale, shift);
+    long above = multiplyAndShift(halfSteps + 1, scale, shift);
+    if (below == above) {
+      return 0;
+    }
+    int dropped = 0;
+    for (; above / EIGHT_DIGITS > below / EIGHT_DIGITS; dropped += 8) {
+      above /= EIGHT_DIGITS;
+      below /= EIGHT_DIGITS;
+    }
+    for (; above / 10 > below / 10; dropped++) {
+      above /= 10;
+      below /= 10;
+    }
+    long units = above;
+    if (above - below > 1) { // of several, take the nearest, and the even one in a tie
+      long unit = 2 * SCALES[dropped];
+      long raised = multiplyAndShift(halfSteps, scale, shift - 1) + SCALES[dropped];
+      boolean exact = Long.numberOfTrailingZeros(halfSteps) + decimals >= shift - 1;
+      units = raised / unit & (exact && raised % unit == 0 ? ~1L : -1L);
+    }
+    return layOut(units, decimals - dropped, target, start);
+  }
+
+  private static long multiplyAndShift(long left, long right, int shift) {
+    return Math.multiplyHigh(left, right) << (Long.SIZE - shift) | (left * right) >>> shift;
+  }
+
   /** Takes the digits from the JDK's text, and lays them out as Valkey does. */
-  private static int writeShortest(double number, byte[] target) {
+  private static int writeUnusual(double number, byte[] target) {
     if (number == 0 || !Double.isFinite(number)) {
       Slice word =
           Slice.of(number == 0 ? "-0" : Double.isNaN(number) ? "nan" : number > 0 ? "inf" : "-inf");
@@ -197,7 +239,6 @@ public final class Doubles {
     for (; units % 10 == 0; units /= 10) {
       decimals--;
     }
-    target[0] = '-';
     return layOut(units, decimals, target, number < 0 ? 1 : 0);
   }
 
@@ -210,8 +251,10 @@ public final class Doubles {
       return end - decimals;
     } else if (decimals > 0 && (decimals <= MAX_PLAIN_DECIMALS || Math.abs(exponent) < 4)) {
       int zeros = Math.max(0, -exponent);
-      System.arraycopy(target, start, target, start + zeros, end - start);
-      Arrays.fill(target, start, start + zeros, (byte) '0');
+      if (zeros > 0) {
+        System.arraycopy(target, start, target, start + zeros, end - start);
+        Arrays.fill(target, start, start + zeros, (byte) '0');
+      }
       return insertPoint(target, end + zeros - decimals, end + zeros);
     }
     end = end - start > 1 ? insertPoint(target, start + 1, end) : end;

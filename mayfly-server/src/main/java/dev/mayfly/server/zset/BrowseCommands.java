@@ -61,7 +61,11 @@ final class BrowseCommands {
           new ScanOptions(call, set.size() == 0 ? call.argc() : 3, this::readOption);
       position = Long.compareUnsigned(position, Walker.END) < 0 ? position : Walker.END - 1;
       while (position < Walker.END && visited < options.count()) {
-        position = set.scan(position, (member, score) -> visit(options, member, score));
+        position =
+            set.scan(
+                position,
+                options.count() - visited,
+                (member, score) -> visit(options, member, score));
       }
       options.reply(call.reply(), position % Walker.END);
     }

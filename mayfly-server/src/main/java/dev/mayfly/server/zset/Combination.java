@@ -112,9 +112,7 @@ final class Combination {
   void list(Call call) {
     Reply reply = call.reply();
     Listing listing = Listing.of(reply, withScores);
-    if (operation == Operation.DIFF
-        && walked.open(sources[0].key).isSorted()
-        && !subtractingIsCheaper()) {
+    if (operation == Operation.DIFF && walked.open(sources[0].key).isSorted() && !subtracts()) {
       long mark = reply.open();
       int count = filterFirst((member, score) -> listing.entry(reply, member, score));
       reply.close(mark, Shape.ARRAY, listing.elements(count));
@@ -127,12 +125,13 @@ final class Combination {
   }
 
   void fill(SortedSet result) {
-    result.expectCount(leastSize());
+    boolean subtracts = subtracts();
+    result.startResult(leastSize(), operation != Operation.UNION && !subtracts);
     if (operation == Operation.UNION) {
       for (Source source : sources) {
         merge(source, result);
       }
-    } else if (operation == Operation.DIFF && subtractingIsCheaper()) {
+    } else if (subtracts) {
       merge(sources[0], result);
       for (int i = 1; i < sources.length; i++) {
         for (walked.open(sources[i].key).rewind(); result.size() > 0 && walked.next(); ) {
@@ -189,9 +188,9 @@ final class Combination {
     return members;
   }
 
-  /** Probing costs the first size times the count of sources, which many small ones make large. */
-  private boolean subtractingIsCheaper() {
-    return 4 * totalSize() < (long) sources[0].size * sources.length;
+  /** Whether removing beats probing, which costs the first size times the count of sources. */
+  private boolean subtracts() {
+    return operation == Operation.DIFF && 4 * totalSize() < (long) sources[0].size * sources.length;
   }
 
   private void merge(Source source, SortedSet result) {

@@ -139,7 +139,7 @@ final class RangeCommands {
 
   private static void store(Call call, SortedSet set, Range range) {
     try (Result result = Result.beside(call, 1)) {
-      result.set().expectCount(range.count());
+      result.set().startResult(range.count(), true);
       if (range.count() > 0) {
         set.seek(range.from());
       }

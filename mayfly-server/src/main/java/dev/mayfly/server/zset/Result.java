@@ -46,7 +46,7 @@ public final class Result implements AutoCloseable {
   public void store(Call call, int keyIndex, Event event) {
     Key destination = call.open(keyIndex, Intent.WRITE);
     if (set.size() > 0) {
-      destination.moveFrom(scratch);
+      set.moveTo(destination);
       call.changed(destination, event);
     } else if (destination.exists()) {
       call.delete(destination);

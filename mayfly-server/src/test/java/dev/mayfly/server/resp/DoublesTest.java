@@ -47,10 +47,20 @@ class DoublesTest {
   }
 
   @Test
-  void writesWhatReadsBack() {
-    for (int i = 0; i < 20_000; i++) {
-      double number = Math.scalb(random.nextDouble(-1, 1), random.nextInt(-1000, 1000) >> i % 8);
-      assertEquals(number, Double.parseDouble(Doubles.format(number)));
+  void writesTheDigitsThatTheJdkWrites() {
+    for (int i = 0; i < 60_000; i++) {
+      double number =
+          switch (i % 4) {
+            case 0 -> Math.scalb(random.nextDouble(-1, 1), random.nextInt(-1000, 1000));
+            case 1 -> Math.scalb(random.nextDouble(-1, 1), random.nextInt(-14, 54));
+            case 2 -> Math.scalb((double) random.nextInt(1 << i % 30), -random.nextInt(40));
+            default -> random.nextInt() / Math.pow(10, random.nextInt(14));
+          };
+      if (!Doubles.isWhole(number)) {
+        assertEquals(
+            BigDecimal.valueOf(number).stripTrailingZeros(),
+            new BigDecimal(Doubles.format(number)).stripTrailingZeros());
+      }
     }
   }
 
