@@ -27,6 +27,7 @@ public final class Accessor {
 
   private final Store store;
   private final ShardLocks locks;
+  private final Lodgers lodgers;
   private final Eviction eviction;
   private final Observer observer;
   private final Counts counts = new Counts();
@@ -52,6 +53,7 @@ public final class Accessor {
   public Accessor(Store store, Observer observer) {
     this.store = store;
     this.locks = store.locks;
+    this.lodgers = store.lodgers;
     this.eviction = store.eviction();
     this.observer = observer;
     this.reapedShard = store.shard(0);
@@ -107,6 +109,11 @@ public final class Accessor {
       }
       locked |= Long.lowestOneBit(rest);
       latest = locks.advanceTo(shard, latest);
+    }
+    if (lodgers.isTied(shards) && lodgers.withTies(shards) != shards) {
+      long all = lodgers.withTies(shards);
+      release(); // so that they are taken in order
+      return tryLock(all, clockMillis);
     }
     for (long rest = latest == clockMillis ? 0 : shards; rest != 0; rest &= rest - 1) {
       locks.advanceTo(Long.numberOfTrailingZeros(rest), latest);
@@ -212,7 +219,8 @@ public final class Accessor {
     Shard shard = store.shardOf(name);
     assert (locked & 1L << shard.number()) != 0 : "the key's shard is not locked";
     boolean found =
-        key.find(shard, database, name)
+        (key.find(shard, database, name)
+                || (lodgers.isTied(locked) && lodgers.find(key, shard, database, name)))
             && (nowMillis <= key.entry.dueMillis() || survives(key, intent.changes));
     if (found && intent.changes) {
       beforeChange(key);

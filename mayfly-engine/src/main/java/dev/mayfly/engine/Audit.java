@@ -77,7 +77,10 @@ public final class Audit {
     accessor.standOn(key, shard, database, ref);
     long slot = storage.index.find(table, key.name(), new RecordView(storage));
     long dueMillis = key.entry.dueMillis();
-    require(store.shardOf(key.name()) == shard, "a key is in the wrong shard");
+    Shard home = store.shardOf(key.name());
+    require(
+        home == shard || store.lodgers.all().contains(new Lodgers.Lodger(key.name(), home, shard)),
+        "a key is in the wrong shard");
     require(slot != 0 && storage.index.ref(slot) == ref, "a key cannot be found");
     require(storage.index.covers(table, slot, key.name().hash(), dueMillis), "a bound is too late");
     require(store.agenda.get(shard.number()) <= dueMillis, "a shard's agenda is too late");

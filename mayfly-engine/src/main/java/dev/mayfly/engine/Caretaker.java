@@ -89,6 +89,7 @@ public final class Caretaker {
     for (long rest = shards; rest != 0; rest &= rest - 1) {
       if (accessor.tryLock(Long.lowestOneBit(rest), clockMillis)) {
         try {
+          store.lodgers.dropVacant(accessor.lockedShards());
           worked |= tidy(store.shard(Long.numberOfTrailingZeros(rest)));
         } finally {
           accessor.unlock();

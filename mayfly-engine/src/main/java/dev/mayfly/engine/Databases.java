@@ -67,15 +67,20 @@ public final class Databases {
         number < store.shardCount();
         number++) {
       Shard shard = store.shard(number);
-      IntConsumer living = living(shard, database, visitor);
+      // A name keeps its place in the order wherever its key lies, or a RENAME could hide it.
+      boolean tied = store.lodgers.isTied(1L << number);
+      IntConsumer living = living(shard, database, tied ? atHome(visitor) : visitor);
       while (position < Walker.END && shard.keys(database) > 0) {
         if (met >= count || buckets++ / BUCKETS_PER_WANTED_KEY >= count) {
           return position << SHARD_BITS | number;
         }
+        long from = position;
         position =
             shard.storage.walker.scan(
                 shard.table(database), position, count - met, shard.storage.resolver, living);
+        visitLodgers(shard, database, from, position, visitor);
       }
+      visitLodgers(shard, database, position, Walker.END, visitor);
       position = 0;
     }
     return 0;
@@ -125,6 +130,30 @@ public final class Databases {
 
   public void swap(int first, int second) {
     forEachShard(shard -> shard.swapDatabases(first, second));
+  }
+
+  private Consumer<Key> atHome(Consumer<Key> visitor) {
+    return key -> {
+      if (store.shardOf(key.name()) == key.shard()) {
+        visitor.accept(key);
+      }
+    };
+  }
+
+  private void visitLodgers(Shard home, int database, long from, long to, Consumer<Key> visitor) {
+    if (!store.lodgers.isTied(1L << home.number())) {
+      return;
+    }
+    for (Lodgers.Lodger lodger : store.lodgers.all()) {
+      long position = Walker.positionOf(lodger.name().hash());
+      if (lodger.home() == home
+          && position >= from
+          && position < to
+          && visited.find(lodger.host(), database, lodger.name())
+          && accessor.isAlive(visited)) {
+        visitor.accept(visited);
+      }
+    }
   }
 
   private IntConsumer living(Shard shard, int database, Consumer<Key> visitor) {

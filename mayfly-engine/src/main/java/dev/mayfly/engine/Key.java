@@ -163,6 +163,9 @@ public final class Key {
 
   /** Takes over another key's value, due times and access history, and deletes that key. */
   public void moveFrom(Key source) {
+    if (source.isLarge() && source.shard != shard && !exists()) {
+      accessor.store().lodgers.place(this, source);
+    }
     if (source.isLarge() && source.shard == shard) {
       adopt(source, source.head());
       source.resize(0);

@@ -17,6 +17,7 @@ public final class Store implements AutoCloseable {
 
   final Agenda agenda;
   final ShardLocks locks;
+  final Lodgers lodgers = new Lodgers(this);
   private final PagePool pool;
   private final Shard[] shards;
   private final int databases;
@@ -58,6 +59,7 @@ public final class Store implements AutoCloseable {
     return shards[number];
   }
 
+  /** The home of a name, where its key is unless it is one of the {@link Lodgers}. */
   public Shard shardOf(Slice name) {
     return shards[(int) name.hash() & (shards.length - 1)];
   }

@@ -23,9 +23,10 @@ public final class Templates {
   /** One of the lines, with all its choices made. */
   public String draw(Random random) {
     StringBuilder line = new StringBuilder(lines.get(random.nextInt(lines.size())));
-    for (int close = line.indexOf("}"); close >= 0; close = line.indexOf("}")) {
+    for (int close = line.indexOf("}"); close >= 0; ) {
       int open = line.lastIndexOf("{", close);
-      line.replace(open, close + 1, choose(line.substring(open + 1, close), random));
+      String chosen = choose(line.substring(open + 1, close), random);
+      close = line.replace(open, close + 1, chosen).indexOf("}", open + chosen.length());
     }
     return line.toString();
   }

@@ -43,6 +43,7 @@ record Medley(int port) implements Workload {
           {XGROUP CREATE x# team 0 MKSTREAM|XREADGROUP GROUP team c{1..3} COUNT 3 {|NOACK} STREAMS x# >|XAUTOCLAIM x# team c{1..3} 5 - COUNT 5|XRANGE x# - + COUNT 5}
           {PEXPIRE {s|h|l|t|z|x}:{5..3000} LIFE|PERSIST TYPED|SCAN {0..9999}|RANDOMKEY|MOVE {s|h|l|t|z|x}:{5..3000} 1}
           {RENAME s# s#|RENAME h# h:{5..50}|RENAME l# l:{5..50}|RENAMENX z# z#|RENAME x# x:{5..50}|COPY {h|l|t|z|x}:{5..50} copy# DB 2 REPLACE|UNLINK TYPED}
+          {HSET|HSETNX} huge:{1..3} NAME 1;HPEXPIRE huge:{1..3} LIFE FIELDS 1 NAME;{HLEN huge:{1..3}|RENAME huge:{1..3} huge:{1..3}|MOVE huge:{1..3} 1|HLEN huge:1}
           MULTI;INCR n#;SELECT 1;SET s# VALUE PX LIFE;SELECT 0;SPOP t#;EXEC
           EVAL "redis.call('SET', KEYS[1], redis.call('TIME')[2] .. {1..2000}) return redis.call('SPOP', KEYS[2])" 2 s# t#
           EVAL "local v = redis.call('DUMP', KEYS[1]) return v and redis.call('RESTORE', KEYS[2], LIFE, v, 'REPLACE')" 2 {s|h|l|t|z|x}:{5..3000} copy#
@@ -53,11 +54,20 @@ record Medley(int port) implements Workload {
               .replace("VALUE", "{{1..999}|{v*{1..60}}|{v*{1..60}}|{w*{1..{300|300|6000}}}}")
               .replace("LIFE", "{1..{50|3000}}"));
 
+  /** A value that stays in its shard when it is renamed. */
+  private static final Templates HUGE =
+      new Templates("HSET draft a {v*1100000};RENAME draft huge:{1..3}");
+
   @Override
   public void start(RespClient primary, Crew crew) {
     while (!primary.text("INFO", "stats").matches("(?s).*evicted_keys:[1-9].*")) {
       Commands.run(primary, batch(new Templates("SETRANGE s:{1..99999} 9000 v"), new Random()));
     }
+    crew.hire(
+        "renamer",
+        port,
+        300,
+        (client, random) -> Commands.run(client, HUGE.draw(random), EXPECTED));
     for (int i = 0; i < CLIENTS; i++) {
       crew.hire(
           "medley",

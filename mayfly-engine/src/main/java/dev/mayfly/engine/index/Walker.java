@@ -28,6 +28,11 @@ public final class Walker {
     this.segments = index.segments;
   }
 
+  /** Where a hash lies in the order of a scan. */
+  public static long positionOf(long hash) {
+    return Directory.position(hash);
+  }
+
   /** Visits a few entries from {@code cursor} on, and returns the next cursor. */
   public long scan(int table, long cursor, Resolver resolver, IntConsumer visitor) {
     return scan(table, cursor, 0, resolver, visitor);

@@ -181,7 +181,7 @@ public final class KeyCommands {
     call.reply().integer(moves);
   }
 
-  /** A value is copied to another shard, and that must not fail after the target is gone. */
+  /** A value may be copied to another shard, and that must not fail after the target is gone. */
   private static void prepareToMove(Call call, Key source, Key target) {
     if (!source.shard().equals(target.shard())
         && !call.core().store().pool().prepare(source.footprint())) {

@@ -119,6 +119,9 @@ public final class DumpCommands {
     } else {
       deadlineMillis = call.deadlineForValue(key, deadlineMillis, !options.absolute);
       built.setDeadline(deadlineMillis);
+      if (key.exists()) {
+        key.delete(); // so that it counts as new
+      }
       key.moveFrom(built);
       setHistory(call, key, options);
       if (call.logs()) {
