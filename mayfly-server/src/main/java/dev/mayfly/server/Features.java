@@ -33,6 +33,7 @@ import dev.mayfly.server.replication.Replication;
 import dev.mayfly.server.rules.Rules;
 import dev.mayfly.server.scripting.Scripting;
 import dev.mayfly.server.sets.SetMemberCommands;
+import dev.mayfly.server.shutdown.Shutdown;
 import dev.mayfly.server.snapshot.DumpCommands;
 import dev.mayfly.server.snapshot.SaveCommands;
 import dev.mayfly.server.stream.StreamCommands;
@@ -97,6 +98,7 @@ final class Features {
     SaveCommands.install(core);
     AppendOnlyLog.install(core);
     Replication.install(core);
+    Shutdown.install(core);
 
     Acl.install(core);
   }

@@ -9,6 +9,7 @@ import dev.mayfly.server.core.LocalClient;
 import dev.mayfly.server.info.Machine;
 import dev.mayfly.server.net.Network;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.InstantSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +69,11 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  /** Stops all threads, and then returns all memory. */
+  /**
+   * Stops all threads, and then returns all memory.
+   *
+   * @throws UncheckedIOException after that, if writes that should have reached the disk have not
+   */
   @Override
   public synchronized void close() {
     if (closed) {
@@ -82,6 +87,10 @@ public final class Server implements AutoCloseable {
     }
     List.of(core.onClose.all()).reversed().forEach(Runnable::run);
     core.store().close();
+    if (!core.shutdown().join()) {
+      throw new UncheckedIOException(
+          new IOException("The last writes were not saved: see the log."));
+    }
   }
 
   private void start(boolean loadsFiles) throws IOException {

@@ -5,8 +5,10 @@ import dev.mayfly.server.config.Config;
 import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.info.InfoCommand;
 import dev.mayfly.server.net.UnixSocket;
+import dev.mayfly.server.shutdown.Shutdown;
 import dev.mayfly.server.tls.TlsSettings;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.InstantSource;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
@@ -46,6 +48,8 @@ final class Standalone {
           config.get(Settings.THREADS));
       Daemon.announceReady();
       server.awaitShutdown();
+    } catch (UncheckedIOException unsaved) {
+      throw unsaved.getCause();
     }
   }
 
@@ -71,7 +75,7 @@ final class Standalone {
       log.warn("Received a signal to stop");
       CompletableFuture.anyOf(started, exitStatus).join();
       if (started.isDone()) {
-        started.join().core().shutdown().complete(true);
+        started.join().core().service(Shutdown.class).insist();
       }
       Runtime.getRuntime().halt(exitStatus.join());
     }

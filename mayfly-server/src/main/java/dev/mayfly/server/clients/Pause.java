@@ -23,6 +23,7 @@ public final class Pause implements Gate {
   private volatile long untilMillis;
   private volatile boolean holdsReads;
   private volatile boolean failingOver;
+  private volatile boolean stopping;
   private Timers.@Nullable Timer timer;
 
   private Pause(Core core) {
@@ -60,6 +61,12 @@ public final class Pause implements Gate {
     apply();
   }
 
+  /** The same for a shutdown. */
+  public synchronized void setStopping(boolean stopping) {
+    this.stopping = stopping;
+    apply();
+  }
+
   /** A pause that is on is never shortened or weakened by this. */
   private synchronized void begin(long endMillis, boolean includingReads) {
     holdsReads = holdsReads || includingReads;
@@ -79,7 +86,7 @@ public final class Pause implements Gate {
   }
 
   private boolean isOn() {
-    return untilMillis != 0 || failingOver;
+    return untilMillis != 0 || failingOver || stopping;
   }
 
   private void apply() {
@@ -138,12 +145,17 @@ public final class Pause implements Gate {
     }
   }
 
+  private String reason() {
+    return stopping
+        ? "shutdown_in_progress"
+        : failingOver ? "failover_in_progress" : "client_pause";
+  }
+
   private void fillInfo(Call call, Map<String, Object> fields) {
     boolean paused = isOn();
     long held = paused ? waiting.stream().filter(session -> !session.isKilled()).count() : 0;
     fields.merge("blocked_clients", held, (blocked, more) -> ((Number) blocked).longValue() + held);
-    fields.put(
-        "paused_reason", !paused ? "none" : failingOver ? "failover_in_progress" : "client_pause");
+    fields.put("paused_reason", paused ? reason() : "none");
     fields.put("paused_actions", !paused ? "none" : holdsReads ? "all" : "write");
     fields.put("paused_timeout_milliseconds", Math.max(0, untilMillis - call.nowMillis()));
   }

@@ -188,7 +188,7 @@ public final class Core {
     this.port = port;
   }
 
-  /** Completes when the server should stop. */
+  /** Completes when the server should stop. It is or turns false if writes have been lost. */
   public CompletableFuture<Boolean> shutdown() {
     return shutdown;
   }

@@ -35,6 +35,7 @@ final class Backlog extends EffectStream {
   private long firstChunk;
   private long endChunk;
   private long written;
+  private boolean following;
   private volatile long end;
   private volatile long endOfEffects;
   private volatile History history = History.of(InfoCommand.randomId());
@@ -101,7 +102,19 @@ final class Backlog extends EffectStream {
     onGrowth.run();
   }
 
-  /** Adds whole requests that are already encoded: a ping, or what the primary sent. */
+  /** While the stream is another server's, one byte of this one's would falsify every offset. */
+  synchronized void setFollowing(boolean following) {
+    this.following = following;
+  }
+
+  /** Adds a request of this server's that changes nothing, unless it has just become a replica. */
+  synchronized void addOwn(byte[] request) {
+    if (!following) {
+      add(request, 0, request.length);
+    }
+  }
+
+  /** Adds whole requests that are already encoded. */
   void add(byte[] array, int offset, int length) {
     synchronized (this) {
       write(array, offset, length);

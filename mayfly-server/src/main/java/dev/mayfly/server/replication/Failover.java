@@ -5,7 +5,7 @@ import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.replication.ReplicationSettings.Address;
-import java.util.Optional;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -108,7 +108,7 @@ final class Failover {
         throw CommandError.of("FAILOVER target replica is not online.");
       }
     }
-    if (replication.replicas.countOnline(replica -> !replica.session.isKilled()) == 0) {
+    if (replication.replicas.countOnline(_ -> true) == 0) {
       throw CommandError.of("FAILOVER requires an online replica.");
     }
   }
@@ -140,16 +140,21 @@ final class Failover {
   private @Nullable Address awaitReplica(Plan plan) {
     // Valkey's answer leaves out the request that it answers.
     long end = replication.backlog.end();
-    replication.replicas.requestAcknowledgements();
-    while (goesOn()) {
-      Optional<Address> caughtUp =
+    for (boolean asked = false; goesOn(); asked = true) {
+      List<Replica> candidates =
           replication.replicas.in(Replica.State.ONLINE).stream()
-              .filter(replica -> replica.acknowledged >= end)
-              .map(Failover::addressOf)
-              .filter(address -> plan.target == null || plan.target.equals(address))
-              .findFirst();
-      if (caughtUp.isPresent()) {
-        return caughtUp.get();
+              .filter(replica -> plan.target == null || plan.target.equals(addressOf(replica)))
+              .toList();
+      for (Replica replica : candidates) {
+        if (replica.acknowledged >= end) {
+          return addressOf(replica);
+        }
+      }
+      if (candidates.isEmpty() && !plan.forced) {
+        return null; // none can come back, since PSYNC is refused meanwhile
+      }
+      if (!asked) {
+        replication.replicas.requestAcknowledgements();
       }
       if (replication.core.clock().millis() >= plan.deadlineMillis) {
         return plan.forced ? plan.target : null;

@@ -45,7 +45,10 @@ final class Replica implements Session.Attachment {
   volatile int port;
   volatile State state = State.GREETING;
   volatile long cursor = NO_CURSOR;
-  volatile long acknowledged;
+
+  /** -1 until it has loaded its snapshot, which holds writes even if the stream is at offset 0. */
+  volatile long acknowledged = -1;
+
   volatile long synced = -1;
 
   /** It used SYNC, and so will never acknowledge anything. */

@@ -29,6 +29,9 @@ final class Replicas {
 
   void set(Replica replica, boolean present) {
     replicas.set(replica, present);
+    if (present && replica.session.isKilled()) { // it may have been released already
+      replicas.set(replica, false);
+    }
   }
 
   List<Replica> all() {
@@ -42,7 +45,9 @@ final class Replicas {
   int countOnline(Predicate<Replica> test) {
     int count = 0;
     for (Replica replica : replicas.all()) {
-      count += replica.state == State.ONLINE && !replica.silent && test.test(replica) ? 1 : 0;
+      boolean answers =
+          replica.state == State.ONLINE && !replica.silent && !replica.session.isKilled();
+      count += answers && test.test(replica) ? 1 : 0;
     }
     return count;
   }
@@ -85,7 +90,7 @@ final class Replicas {
 
   private void send(byte[] request) {
     if (replicas.all().length > 0) {
-      backlog.add(request, 0, request.length);
+      backlog.addOwn(request);
     }
   }
 

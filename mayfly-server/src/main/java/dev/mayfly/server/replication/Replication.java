@@ -75,7 +75,7 @@ public final class Replication {
   }
 
   public static void install(Core core) {
-    Replication replication = new Replication(core);
+    Replication replication = core.provide(Replication.class, new Replication(core));
     RoleCommands.install(replication);
     SyncCommands.install(replication);
     core.ticks.add(_ -> replication.tick());
@@ -102,6 +102,21 @@ public final class Replication {
       }
       dispatcher.drainOutbox();
     }
+  }
+
+  public boolean hasReplicas() {
+    return !core.isReplica() && !replicas.all().isEmpty();
+  }
+
+  /** Whether a replica that acknowledges what it gets has yet to acknowledge some write. */
+  public boolean hasLaggingReplicas() {
+    long end = backlog.endOfEffects();
+    return replicas.all().stream()
+        .anyMatch(replica -> !replica.silent && replica.acknowledged < end);
+  }
+
+  public void requestAcknowledgements() {
+    replicas.requestAcknowledgements();
   }
 
   /** The link to the primary, if this is a replica. */
@@ -200,6 +215,7 @@ public final class Replication {
 
   private void actAsReplica(boolean isReplica) {
     core.setReplica(isReplica);
+    backlog.setFollowing(isReplica);
     core.gates.set(asReplica, isReplica);
   }
 
@@ -225,7 +241,7 @@ public final class Replication {
     }
   }
 
-  /** On the control thread, a ping cannot get into a stream that has just become another's. */
+  /** On the control thread, a ping cannot move the offset that a failover is waiting for. */
   private void ping() {
     if (records) {
       replicas.ping();

@@ -121,6 +121,13 @@ public final class ReplicationSettings {
               "A good replica has answered within this many seconds.")
           .alias("min-slaves-max-lag");
 
+  public static final Setting<Integer> SHUTDOWN_TIMEOUT =
+      Setting.of(
+          "shutdown-timeout",
+          integer(0, MAX),
+          10,
+          "Seconds that a shutdown waits for replicas to get the last writes.");
+
   private ReplicationSettings() {}
 
   private static Optional<Address> parse(List<String> words) {

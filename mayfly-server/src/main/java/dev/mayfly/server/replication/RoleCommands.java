@@ -150,7 +150,7 @@ final class RoleCommands {
       reply.array(3);
       reply.bulk(replica.address);
       reply.bulk(replica.port);
-      reply.bulk(replica.acknowledged);
+      reply.bulk(Math.max(0, replica.acknowledged));
     }
   }
 
@@ -176,7 +176,7 @@ final class RoleCommands {
               + ",state="
               + replica.state.label
               + ",offset="
-              + replica.acknowledged
+              + Math.max(0, replica.acknowledged)
               + ",lag="
               + replica.lagSeconds()
               + ",type=replica");

@@ -83,6 +83,10 @@ final class Waits {
     call.session().attach(Wait.class, () -> wait);
     call.session().suspend();
     waiting.add(wait);
+    if (core.isReplica()) { // the role has changed meanwhile, too early to find this wait
+      failAll();
+      return;
+    }
     if (timeoutMillis > 0) {
       wait.timer =
           core.timers().schedule(call.nowMillis() + timeoutMillis, _ -> wait.end(wait::report));

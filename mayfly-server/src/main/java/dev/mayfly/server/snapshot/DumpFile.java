@@ -19,6 +19,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +42,10 @@ public final class DumpFile {
   private volatile @Nullable Attempt running;
   private volatile boolean scheduled;
   private volatile boolean failed;
+
+  /** Off until the start has succeeded, so that a half-loaded keyspace never replaces its file. */
+  private volatile boolean savesOnClose;
+
   private volatile long savedMillis;
   private volatile long triedMillis;
   private volatile long savedChanges;
@@ -74,7 +79,12 @@ public final class DumpFile {
     }
   }
 
-  boolean hasSavePoints() {
+  /** Whether a SHUTDOWN with these options, in upper case, saves. */
+  public boolean isSavedBy(Set<String> options) {
+    return options.contains("SAVE") || (hasSavePoints() && !options.contains("NOSAVE"));
+  }
+
+  private boolean hasSavePoints() {
     return !core.config().get(Settings.SAVE).isEmpty();
   }
 
@@ -120,8 +130,22 @@ public final class DumpFile {
     return snapshots.takeNow(locked, new Attempt());
   }
 
-  boolean saveAndWait() {
-    return snapshots.takeAndWait(new Attempt());
+  /** As {@link #saveNow}, but a keyspace that is still being loaded has nothing to lose. */
+  public boolean saveToStop(Dispatcher locked) {
+    return isLoading() || saveNow(locked);
+  }
+
+  public void setSavesOnClose(boolean savesOnClose) {
+    this.savesOnClose = savesOnClose;
+  }
+
+  /** Says whether the last save worked or was not needed. */
+  boolean close() {
+    Set<String> options = core.config().get(SnapshotSettings.SHUTDOWN_ON_SIGTERM);
+    boolean needless = !savesOnClose || !isSavedBy(options) || isLoading();
+    boolean complete = needless || snapshots.takeAndWait(new Attempt());
+    release();
+    return complete;
   }
 
   /** Says whether a save was running or scheduled. */
@@ -152,7 +176,7 @@ public final class DumpFile {
     fields.put("rdb_saves", saves);
   }
 
-  synchronized void release() {
+  private synchronized void release() {
     Draft.discard(claim);
     claim = null;
   }

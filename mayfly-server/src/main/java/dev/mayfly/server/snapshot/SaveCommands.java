@@ -1,7 +1,6 @@
 package dev.mayfly.server.snapshot;
 
 import static dev.mayfly.server.core.Flag.ADMIN;
-import static dev.mayfly.server.core.Flag.ALLOW_BUSY;
 import static dev.mayfly.server.core.Flag.ALL_SHARDS;
 import static dev.mayfly.server.core.Flag.FAST;
 import static dev.mayfly.server.core.Flag.LOADING;
@@ -17,22 +16,15 @@ import dev.mayfly.server.core.CommandTable.Declarer;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Group;
 import java.io.IOException;
-import java.util.HashSet;
-import java.util.Locale;
-import java.util.Set;
 
-/** The commands that write the snapshot file, and saving at shutdown. */
+/** The commands that write the snapshot file. */
 public final class SaveCommands {
-  private static final Set<String> SHUTDOWN_OPTIONS =
-      Set.of("NOSAVE", "SAVE", "NOW", "FORCE", "SAFE", "FAILOVER", "ABORT");
+
   private static final String IN_PROGRESS = "Background save already in progress";
 
   private final Core core;
   private final Snapshots snapshots;
   private final DumpFile file;
-
-  /** Off until the start has succeeded, so that a half-loaded keyspace never replaces its file. */
-  private volatile boolean savesOnClose;
 
   private SaveCommands(Core core) {
     this.core = core;
@@ -66,15 +58,7 @@ public final class SaveCommands {
             call -> call.reply().integer(file.savedMillis() / 1000))
         .flags(LOADING, STALE, FAST)
         .categories(Category.ADMIN, Category.DANGEROUS);
-    commands
-        .add(
-            "shutdown",
-            -1,
-            "[NOSAVE | SAVE] [NOW] [FORCE] [ABORT]",
-            "Saves, if there are save points, and stops the server.",
-            this::shutdown)
-        .flags(ADMIN, NOSCRIPT, LOADING, STALE, NO_MULTI, ALLOW_BUSY)
-        .alsoLocks(call -> savesFirst(options(call)) ? core.store().allShards() : 0);
+
     core.info().add("Persistence", (_, fields) -> fields.put("loading", file.isLoading() ? 1 : 0));
     core.info().add("Persistence", file::describe);
     core.ticks.add(file::tick);
@@ -86,7 +70,7 @@ public final class SaveCommands {
 
   private void started() {
     file.markSaved();
-    savesOnClose = true;
+    file.setSavesOnClose(true);
   }
 
   private void save(Call call) {
@@ -126,46 +110,10 @@ public final class SaveCommands {
         .status(running ? "Background saving cancelled" : "Scheduled background saving cancelled");
   }
 
-  private void shutdown(Call call) {
-    Set<String> options = options(call);
-    boolean contradictory =
-        (options.contains("ABORT") && options.size() > 1)
-            || options.containsAll(Set.of("SAVE", "NOSAVE"));
-    if (contradictory || !SHUTDOWN_OPTIONS.containsAll(options)) {
-      throw CommandError.syntax();
-    }
-    if (options.contains("ABORT")) {
-      throw CommandError.of("No shutdown in progress.");
-    }
-    if (call.accessor().lockedShards() != 0) {
-      if (!file.isLoading() && !file.saveNow(call.dispatcher()) && !options.contains("FORCE")) {
-        throw CommandError.of("Errors trying to SHUTDOWN. Check logs.");
-      }
-      core.gates.add(_ -> false); // no write may be acknowledged after the save
-    }
-    savesOnClose = false;
-    call.session().suspend(); // the answer is the end of the connection
-    core.shutdown().complete(true);
-  }
-
-  private static Set<String> options(Call call) {
-    Set<String> options = new HashSet<>();
-    for (int index = 1; index < call.argc(); index++) {
-      options.add(call.arg(index).toString().toUpperCase(Locale.ROOT));
-    }
-    return options;
-  }
-
-  private boolean savesFirst(Set<String> options) {
-    return options.contains("SAVE") || (file.hasSavePoints() && !options.contains("NOSAVE"));
-  }
-
   private void close() {
     snapshots.stop();
-    Set<String> options = core.config().get(SnapshotSettings.SHUTDOWN_ON_SIGTERM);
-    if (savesOnClose && savesFirst(options) && !file.isLoading()) {
-      file.saveAndWait();
+    if (!file.close()) {
+      core.shutdown().obtrudeValue(false);
     }
-    file.release();
   }
 }

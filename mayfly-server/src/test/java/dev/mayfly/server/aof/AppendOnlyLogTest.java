@@ -138,6 +138,36 @@ class AppendOnlyLogTest {
     }
   }
 
+  @Test
+  void aTornFileMayBeFollowedOnlyByEmptyOnes() throws IOException {
+    start("yes").close();
+    Path next = Files.writeString(increment().resolveSibling("next.aof"), SET_A);
+    Path manifest = increment().resolveSibling("appendonly.aof.manifest");
+    Files.writeString(manifest, Files.readString(manifest) + "file next.aof seq 2 type i\n");
+    Files.writeString(increment(), SET_A + "*3\r\n$3");
+    assertThatThrownBy(() -> start("yes")).hasMessageContaining("it ends inside a command");
+    Files.writeString(next, "");
+    try (var server = start("yes")) {
+      assertThat(server.run("GET a")).isEqualTo("1");
+    }
+  }
+
+  @Test
+  void aFailedRewriteLeavesTheLogWhole() throws IOException {
+    try (var server = start("yes")) {
+      server.run("INCR a");
+      Files.createDirectories(
+          increment().resolveSibling("temp-appendonly.aof.2.base.rdb/obstacle"));
+      server.run("BGREWRITEAOF");
+      awaitRewrite(server);
+      assertThat(server.info("aof_last_bgrewrite_status")).isEqualTo("err");
+      server.run("INCR a");
+    }
+    try (var server = start("yes")) {
+      assertThat(server.run("GET a")).isEqualTo("2");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({
     "x*1|$4|PING|, no command starts here",

@@ -2,8 +2,9 @@ package dev.mayfly.server.aof;
 
 import static dev.mayfly.server.TestServer.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mayfly.server.cli.Main;
+import dev.mayfly.server.ChildServer;
 import dev.mayfly.server.client.RespClient;
 import dev.mayfly.testkit.ServerProcess;
 import java.io.UncheckedIOException;
@@ -29,14 +30,8 @@ class CrashTest {
   private final AtomicLongArray acknowledged = new AtomicLongArray(WRITERS);
 
   private ServerProcess start(String fsync, String... launcher) {
-    List<String> command = new ArrayList<>(List.of(launcher));
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(
-        List.of(
-            "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED"));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-    return ServerProcess.start(
-        command,
+    return ChildServer.start(
+        List.of(launcher),
         "--dir",
         dir.toString(),
         "--threads",
@@ -65,7 +60,7 @@ class CrashTest {
         await(() -> acknowledged.get(0) >= target);
         if (round % 2 == 1) {
           client.text("BGREWRITEAOF");
-          long later = acknowledged.get(0) + random.nextInt(4);
+          long later = acknowledged.get(0) + random.nextInt(24);
           await(() -> acknowledged.get(0) >= later);
         }
       }
@@ -73,7 +68,9 @@ class CrashTest {
     }
     try (var server = start("always");
         var client = RespClient.connect(server.port())) {
-      check(client, 0);
+      for (int writer = 0; writer < WRITERS; writer++) {
+        check(client, writer);
+      }
     }
   }
 
@@ -94,6 +91,16 @@ class CrashTest {
     try (var server = start("everysec");
         var client = RespClient.connect(server.port())) {
       assertThat(client.plain("KEYS", "*")).isEqualTo(List.of("before"));
+    }
+  }
+
+  @Test
+  void aLogThatMustBeSyncedAndCannotBeStopsTheServerWithAFailure() {
+    try (var server = start("always", "sh", "-c", "ulimit -f 200; exec \"$@\"", "sh");
+        var client = RespClient.connect(server.port())) {
+      assertThatThrownBy(() -> client.call("SET", "large", new byte[300_000]))
+          .isInstanceOf(UncheckedIOException.class);
+      assertThat(server.process().onExit().join().exitValue()).isOne();
     }
   }
 

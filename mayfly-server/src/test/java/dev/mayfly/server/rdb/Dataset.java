@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** Values of every type, at sizes that make a server use each of its encodings. */
 public final class Dataset {
@@ -37,6 +38,7 @@ public final class Dataset {
       server.number("HSET", "hash", number, number, "text", "");
     }
     server.number("SADD", "small numbers", 1, -2, 3);
+    server.number("SADD", "medium numbers", 1, -70_000);
     // An element of 16378 bytes is at a limit of the listpack's backward lengths.
     for (int length : new int[] {63, 64, 4095, 4096, 16377, 16378, 16379}) {
       server.number("RPUSH", "list", "x".repeat(length));
@@ -64,21 +66,52 @@ public final class Dataset {
 
   /** Everything that a client can learn of a server's data, in a form that can be compared. */
   public static Map<String, Object> contents(RespClient server) {
-    Map<String, Object> contents = new TreeMap<>();
-    for (int database : new int[] {9, 0}) {
-      server.text("SELECT", database);
-      for (Object key : server.list("KEYS", "*")) {
-        Object deadline = server.call("PEXPIRETIME", key);
-        contents.put(database + ":" + key, List.of(deadline, value(server, key)));
-      }
-    }
-    return contents;
+    return eachKey(server, key -> List.of(server.call("PEXPIRETIME", key), value(server, key)));
+  }
+
+  /** As much of that as Redis 6 can tell, which is of deadlines only that they exist. */
+  public static Map<String, Object> basics(RespClient server) {
+    return eachKey(server, key -> List.of(server.number("TTL", key) > 0, basicValue(server, key)));
   }
 
   /** Names only the keys that differ, since the whole is too long to read. */
   public static void assertSame(Map<String, Object> actual, Map<String, Object> expected) {
     assertThat(actual.keySet()).containsExactlyElementsOf(expected.keySet());
     expected.forEach((key, value) -> assertThat(actual.get(key)).as(key).isEqualTo(value));
+  }
+
+  private static Map<String, Object> eachKey(RespClient server, UnaryOperator<Object> describe) {
+    Map<String, Object> contents = new TreeMap<>();
+    for (int database : new int[] {9, 0}) {
+      server.text("SELECT", database);
+      server
+          .list("KEYS", "*")
+          .forEach(key -> contents.put(database + ":" + key, describe.apply(key)));
+    }
+    return contents;
+  }
+
+  private static Object basicValue(RespClient server, Object key) {
+    return switch (server.text("TYPE", key)) {
+      case "hash" -> new TreeMap<>(fields(server.call("HGETALL", key)));
+      case "stream" -> {
+        List<Object> facts = new ArrayList<>(server.list("XRANGE", key, "-", "+"));
+        for (Object group : server.list("XINFO", "GROUPS", key)) {
+          facts.add(fields(group).get("last-delivered-id"));
+          facts.add(server.call("XPENDING", key, fields(group).get("name")));
+        }
+        yield facts;
+      }
+      case "zset" -> {
+        // Versions differ in how many digits of a score they print.
+        List<Object> words = new ArrayList<>(server.list("ZRANGE", key, 0, -1, "WITHSCORES"));
+        for (int at = 1; at < words.size(); at += 2) {
+          words.set(at, Double.valueOf(words.get(at).toString().replace("inf", "Infinity")));
+        }
+        yield words;
+      }
+      default -> value(server, key);
+    };
   }
 
   private static void fillStreams(RespClient server) {
@@ -105,7 +138,7 @@ public final class Dataset {
     };
   }
 
-  private static Object hash(RespClient server, Object key) {
+  static Object hash(RespClient server, Object key) {
     List<Object> fields = server.list("HKEYS", key).stream().sorted().toList();
     List<Object> command = new ArrayList<>(List.of("HMGET", key));
     command.addAll(fields);
@@ -115,7 +148,7 @@ public final class Dataset {
     return List.of(fields, values, server.list(command.toArray()));
   }
 
-  private static Object stream(RespClient server, Object key) {
+  static Object stream(RespClient server, Object key) {
     Map<String, Object> info = fields(server.call("XINFO", "STREAM", key, "FULL", "COUNT", 0));
     List<Object> facts = new ArrayList<>();
     for (String name : List.of("last-generated-id", "max-deleted-entry-id", "entries-added")) {

@@ -243,6 +243,57 @@ class ReplicationTest {
   }
 
   @Test
+  void aFailoverEndsWhenItsReplicaLeaves() {
+    TestServer primary = start();
+    RespClient replica = primary.connect().send("PSYNC", "?", -1).flush();
+    await(() -> String.valueOf(primary.info("slave0")).contains("online"));
+    assertThat(primary.run("FAILOVER")).isEqualTo("OK");
+    assertThat(primary.info("master_failover_state")).isEqualTo("waiting-for-sync");
+    replica.close();
+    assertThat(primary.run("SET a 1")).isEqualTo("OK");
+  }
+
+  @Test
+  void aReplicaCountsOnlyOnceItHasLoadedItsSnapshot() {
+    TestServer primary = start();
+    primary.run("SET earlier 1");
+    RespClient replica = primary.connect().send("PSYNC", "?", -1).flush();
+    await(() -> String.valueOf(primary.info("slave0")).contains("online"));
+    assertThat(primary.run("WAIT 0 0")).isEqualTo(0L);
+    replica.send("REPLCONF", "ACK", 0).flush();
+    assertThat(primary.run("WAIT 1 0")).isEqualTo(1L);
+  }
+
+  @Test
+  void rulesActOnAReplicaOnlyOnceItIsPromoted() {
+    TestServer primary = start();
+    TestServer replica = start();
+    primary.call("CONFIG", "SET", "rule", "a: ttl 100s jitter 50% sliding expirelog gone");
+    replica.call(
+        "CONFIG", "SET", "rule", "a: ttl 7s maxttl 7s sliding expirelog own rule b: ttl 7s");
+    primary.run("MSET a:early 1 b:early 1");
+    follow(replica, primary.port());
+    primary.run("MSET a:late 1 b:late 1");
+    primary.run("SET a:brief 1 PX 10");
+    nowMillis.addAndGet(30_000);
+    primary.run("GET a:late");
+    primary.server.catchUp();
+    primary.run("WAIT 1 0");
+    replica.run("GET a:early");
+    for (String key : List.of("a:early", "a:late", "b:early", "b:late")) {
+      assertThat(replica.call("PTTL", key)).as(key).isEqualTo(primary.call("PTTL", key));
+    }
+    assertThat(List.of(replica.run("XLEN gone"), replica.run("XLEN own"))).containsExactly(1L, 0L);
+
+    replica.run("REPLICAOF NO ONE");
+    replica.run("MSET a:new 1 b:late 2");
+    assertThat(List.of(replica.run("TTL a:new"), replica.run("TTL b:late"))).containsOnly(7L);
+    nowMillis.addAndGet(7001);
+    replica.server.catchUp();
+    assertThat(replica.run("XLEN own")).isEqualTo(1L);
+  }
+
+  @Test
   void aReplicaThatStopsReadingIsDropped() {
     TestServer primary =
         start("--repl-backlog-size", "64kb", "--client-output-buffer-limit", "replica 1mb 0 0");

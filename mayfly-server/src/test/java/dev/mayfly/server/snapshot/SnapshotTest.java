@@ -5,7 +5,9 @@ import static dev.mayfly.server.rdb.Dataset.contents;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mayfly.engine.Store;
 import dev.mayfly.server.TestServer;
+import dev.mayfly.server.client.Replies;
 import dev.mayfly.server.client.RespClient;
 import dev.mayfly.server.rdb.Dataset;
 import dev.mayfly.testkit.Peer;
@@ -14,12 +16,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -89,6 +93,54 @@ class SnapshotTest {
         Dataset.assertSame(contents(restarted.connect()), before);
       }
     }
+  }
+
+  @Test
+  void valuesLargerThanABatchLoadWhole() {
+    String script =
+        "for i = 1, 12000 do redis.call('hset', 'h', i, i) redis.call('sadd', 's', i) "
+            + "redis.call('zadd', 'z', -i, i) redis.call('rpush', 'l', i) "
+            + "redis.call('xadd', 'x', '*', 'f', i) end";
+    Map<String, Object> before;
+    try (var server = start()) {
+      server.call("EVAL", script, 0);
+      for (String key : List.of("h", "s", "z", "l", "x")) {
+        server.call(
+            "RESTORE", key + "2", 9000, Replies.bulk(server.connect().call("DUMP", key)).bytes());
+      }
+      server.run("HEXPIRE h 9000 FIELDS 2 1 12000");
+      before = contents(server.connect());
+      assertThat(server.run("ZDIFF 2 z z2")).isEqualTo(List.of());
+      server.run("SAVE");
+    }
+    try (var server = start()) {
+      Dataset.assertSame(contents(server.connect()), before);
+    }
+  }
+
+  @Test
+  void keysThatHaveDiedLeaveNoRoomReservedForThem() {
+    try (var server = start()) {
+      server.call("EVAL", "for i = 1, 60000 do redis.call('set', i, 'v', 'px', 1) end", 0);
+      server.run("SAVE");
+    }
+    try (var server = new TestServer(() -> Instant.now().plusSeconds(9), "--dir", dir.toString())) {
+      Store store = server.server.core().store();
+      assertThat(store.keys()).isZero();
+      assertThat(store.shard(0).storage.index.footprint(store.shard(0).table(0)))
+          .isLessThan(10_000);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "00016b0176 00016b0177, a key is there twice",
+    "02016b02016d016d, the same member twice"
+  })
+  void aFileThatRepeatsItselfIsRefused(String records, String cause) throws IOException {
+    String hex = "524544495330303039" + records.replace(" ", "") + "ff" + "00".repeat(8);
+    Files.write(dir.resolve("dump.rdb"), HexFormat.of().parseHex(hex));
+    assertThatThrownBy(this::start).hasMessageContaining(cause);
   }
 
   @Test

@@ -1,0 +1,5 @@
+/** Stopping without losing writes: SHUTDOWN, and what a signal does. */
+@NullMarked
+package dev.mayfly.server.shutdown;
+
+import org.jspecify.annotations.NullMarked;
