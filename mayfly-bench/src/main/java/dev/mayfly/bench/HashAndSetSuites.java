@@ -15,25 +15,27 @@ final class HashAndSetSuites {
 
   static final Suite HASHES =
       new Throughput(
-          "hashes",
-          new Dataset(
-              500_000,
-              USER,
-              new Workload("hget-small-keys", 64, "HGET user:{n} mail"),
-              new Workload("hset-small-keys", 64, "HSET user:{n} city {v8}"),
-              new Workload("hgetall-small-keys", 16, "HGETALL user:{n}"),
-              new Workload("hexpire-small-keys", 64, "HEXPIRE user:{n} 3600 FIELDS 1 city")),
-          hash(10, "-10"),
-          hash(1000, "-1k"),
-          hash(MILLION, "-1m"));
+              "hashes",
+              new Dataset(
+                  500_000,
+                  USER,
+                  new Workload("hget-small-keys", 64, "HGET user:{n} mail"),
+                  new Workload("hset-small-keys", 64, "HSET user:{n} city {v8}"),
+                  new Workload("hgetall-small-keys", 16, "HGETALL user:{n}"),
+                  new Workload("hexpire-small-keys", 64, "HEXPIRE user:{n} 3600 FIELDS 1 city")),
+              hash(10, "-10"),
+              hash(1000, "-1k"),
+              hash(MILLION, "-1m"))
+          .onOneServer();
 
   static final Suite SETS =
       new Throughput(
-          "sets",
-          set(10, "m:{n}", "-10"),
-          set(1000, "m:{n}", "-1k"),
-          set(MILLION, "m:{n}", "-1m"),
-          set(500, "1{n}", "-500-integers"));
+              "sets",
+              set(10, "m:{n}", "-10"),
+              set(1000, "m:{n}", "-1k"),
+              set(MILLION, "m:{n}", "-1m"),
+              set(500, "1{n}", "-500-integers"))
+          .onOneServer();
 
   static final Suite MEMORY =
       Suite.of(

@@ -8,10 +8,12 @@ final class QueueSuites {
   private static final int DEPTH = 64;
 
   static final Suite LISTS =
-      new Throughput("lists", list(10, "10"), list(1_000, "1k"), list(1_000_000, "1m"));
+      new Throughput("lists", list(10, "10"), list(1_000, "1k"), list(1_000_000, "1m"))
+          .onOneServer();
 
   static final Suite STREAMS =
-      new Throughput("streams", stream(10, "10"), stream(1_000, "1k"), stream(1_000_000, "1m"));
+      new Throughput("streams", stream(10, "10"), stream(1_000, "1k"), stream(1_000_000, "1m"))
+          .onOneServer();
 
   static final Suite MEMORY =
       Suite.of(

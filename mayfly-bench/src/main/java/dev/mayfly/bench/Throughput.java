@@ -6,7 +6,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The {@link Speed} of commands on one core, from 50 connections, on random keys. */
-public record Throughput(String name, List<Dataset> datasets) implements Suite {
+public record Throughput(String name, List<Dataset> datasets, boolean sharesServer)
+    implements Suite {
   private static final int CONNECTIONS = 50;
 
   /** A {@link Load}'s command, and how deep it is pipelined. */
@@ -32,10 +33,24 @@ public record Throughput(String name, List<Dataset> datasets) implements Suite {
     public Dataset withSetup(Setup before) {
       return new Dataset(keys, fill, flags, before, workloads);
     }
+
+    private Dataset only(List<String> rows) {
+      return new Dataset(
+          keys,
+          fill,
+          flags,
+          setup,
+          workloads.stream().filter(row -> rows.contains(row.name)).toList());
+    }
   }
 
   public Throughput(String name, Dataset... datasets) {
-    this(name, List.of(datasets));
+    this(name, List.of(datasets), false);
+  }
+
+  /** Empties one server between datasets, which must have the same flags, and so warms up once. */
+  public Throughput onOneServer() {
+    return new Throughput(name, datasets, true);
   }
 
   @Override
@@ -46,20 +61,32 @@ public record Throughput(String name, List<Dataset> datasets) implements Suite {
   @Override
   public List<Figure> measure(Contender contender, List<String> rows) throws IOException {
     List<Figure> figures = new ArrayList<>();
-    for (Dataset dataset : datasets) {
-      List<Workload> chosen =
-          dataset.workloads.stream().filter(workload -> rows.contains(workload.name)).toList();
-      if (chosen.isEmpty()) {
-        continue;
-      }
-      try (Trial trial = new Trial(contender, dataset.flags.toArray(String[]::new))) {
-        dataset.setup.prepare(trial);
-        Load.fill(trial, dataset.fill, dataset.keys);
-        for (Workload workload : chosen) {
-          Load load = new Load(workload.command, dataset.keys, workload.pipeline, CONNECTIONS);
-          figures.addAll(Speed.of(trial, load).figures(workload.name));
+    List<Dataset> chosen =
+        datasets.stream()
+            .map(set -> set.only(rows))
+            .filter(set -> !set.workloads.isEmpty())
+            .toList();
+    int perServer = sharesServer ? chosen.size() : 1;
+    for (int first = 0; first < chosen.size(); first += perServer) {
+      try (Trial trial = new Trial(contender, chosen.get(first).flags.toArray(String[]::new))) {
+        for (Dataset dataset : chosen.subList(first, first + perServer)) {
+          if (sharesServer) {
+            trial.client().flushAll();
+          }
+          figures.addAll(measure(trial, dataset));
         }
       }
+    }
+    return figures;
+  }
+
+  private static List<Figure> measure(Trial trial, Dataset dataset) throws IOException {
+    dataset.setup.prepare(trial);
+    Load.fill(trial, dataset.fill, dataset.keys);
+    List<Figure> figures = new ArrayList<>();
+    for (Workload workload : dataset.workloads) {
+      Load load = new Load(workload.command, dataset.keys, workload.pipeline, CONNECTIONS);
+      figures.addAll(Speed.of(trial, load).figures(workload.name));
     }
     return figures;
   }
