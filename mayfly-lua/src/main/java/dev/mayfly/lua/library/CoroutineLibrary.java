@@ -46,14 +46,16 @@ final class CoroutineLibrary {
   }
 
   private static LuaFunction wrap(Coroutine coroutine) {
-    return args -> {
-      try {
-        return proceed(coroutine, args);
-      } catch (LuaError e) {
-        LuaString message = Values.toText(BaseLibrary.caught(e));
-        throw message == null ? LuaError.of(e.value()) : LuaError.atLevel(message, 1);
-      }
-    };
+    return new BoundFunction(
+        coroutine,
+        args -> {
+          try {
+            return proceed(coroutine, args);
+          } catch (LuaError e) {
+            LuaString message = Values.toText(BaseLibrary.caught(e));
+            throw message == null ? LuaError.of(e.value()) : LuaError.atLevel(message, 1);
+          }
+        });
   }
 
   private static @Nullable Object proceed(Coroutine coroutine, @Nullable Object[] args) {

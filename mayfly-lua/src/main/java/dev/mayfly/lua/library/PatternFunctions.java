@@ -66,18 +66,20 @@ final class PatternFunctions {
   Object matchAll(@Nullable Object[] args) {
     byte[] text = Args.string(args, 0).bytes();
     Matcher matcher = new Matcher(budget, pattern(Args.string(args, 1), false), text);
-    return new LuaFunction() {
-      private int from;
+    return new BoundFunction(
+        args,
+        new LuaFunction() {
+          private int from;
 
-      @Override
-      public @Nullable Object call(@Nullable Object[] ignored) {
-        if (!matcher.find(from)) {
-          return Values.NONE;
-        }
-        from = resumeAfter(matcher);
-        return capturesOf(matcher);
-      }
-    };
+          @Override
+          public @Nullable Object call(@Nullable Object[] ignored) {
+            if (!matcher.find(from)) {
+              return Values.NONE;
+            }
+            from = resumeAfter(matcher);
+            return capturesOf(matcher);
+          }
+        });
   }
 
   @Nullable Object substitute(@Nullable Object[] args) {

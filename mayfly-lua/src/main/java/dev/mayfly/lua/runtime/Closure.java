@@ -1,10 +1,12 @@
 package dev.mayfly.lua.runtime;
 
+import dev.mayfly.lua.value.Holder;
 import dev.mayfly.lua.value.LuaFunction;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A function written in Lua. */
-final class Closure implements LuaFunction {
+final class Closure implements LuaFunction, Holder {
   final Routine routine;
 
   /** The {@link Cell} of each upvalue. */
@@ -18,5 +20,10 @@ final class Closure implements LuaFunction {
   @Override
   public @Nullable Object call(@Nullable Object[] args) {
     return Calls.entry(this).run(this, args);
+  }
+
+  @Override
+  public void forEachHeld(Consumer<@Nullable Object> visitor) {
+    visitor.accept(cells);
   }
 }

@@ -1,13 +1,15 @@
 package dev.mayfly.lua.runtime;
 
+import dev.mayfly.lua.value.Holder;
 import dev.mayfly.lua.value.LuaError;
 import dev.mayfly.lua.value.LuaFunction;
 import dev.mayfly.lua.value.Opaque;
 import dev.mayfly.lua.value.Values;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A chain of interpreted frames that can be set aside and continued. */
-public final class Coroutine implements Opaque {
+public final class Coroutine implements Opaque, Holder {
   /**
    * The function that yields. The interpreter knows it by identity, so it is really called only
    * where Java frames are in the way.
@@ -68,6 +70,12 @@ public final class Coroutine implements Opaque {
 
   void suspendAt(Frame frame) {
     suspended = frame;
+  }
+
+  @Override
+  public void forEachHeld(Consumer<@Nullable Object> visitor) {
+    visitor.accept(body);
+    visitor.accept(suspended);
   }
 
   private static void activate(

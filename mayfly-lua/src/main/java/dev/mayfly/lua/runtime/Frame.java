@@ -3,11 +3,13 @@ package dev.mayfly.lua.runtime;
 import dev.mayfly.lua.compiler.Instruction;
 import dev.mayfly.lua.compiler.Op;
 import dev.mayfly.lua.compiler.Prototype;
+import dev.mayfly.lua.value.Holder;
 import dev.mayfly.lua.value.Values;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An interpreted call in progress. */
-final class Frame {
+final class Frame implements Holder {
   final Closure closure;
   final @Nullable Object[] args;
   final @Nullable Object[] registers;
@@ -38,5 +40,13 @@ final class Frame {
     Instruction call = instruction();
     registers[call.target] = call.op == Op.CALL ? Values.first(results) : results;
     pc++;
+  }
+
+  @Override
+  public void forEachHeld(Consumer<@Nullable Object> visitor) {
+    visitor.accept(closure);
+    visitor.accept(args);
+    visitor.accept(registers);
+    visitor.accept(caller);
   }
 }

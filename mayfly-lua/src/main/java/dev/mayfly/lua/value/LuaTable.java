@@ -3,6 +3,7 @@ package dev.mayfly.lua.value;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * table with holes depends on it. While the array has no holes its length is known without a
  * search.
  */
-public final class LuaTable extends HashPart {
+public final class LuaTable extends HashPart implements Holder {
   /** What {@link #next} returns after the last entry. */
   public static final int END = -1;
 
@@ -205,6 +206,13 @@ public final class LuaTable extends HashPart {
       int offset = to > from ? count - 1 - i : i;
       set(to + offset, get(from + offset));
     }
+  }
+
+  @Override
+  public void forEachHeld(Consumer<@Nullable Object> visitor) {
+    visitor.accept(array);
+    visitor.accept(entries);
+    visitor.accept(metatable);
   }
 
   private boolean inArray(int position) {

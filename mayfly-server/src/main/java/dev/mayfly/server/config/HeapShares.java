@@ -15,6 +15,9 @@ public final class HeapShares {
 
   public static final long TRACKING_TABLE_BYTES = HEAP_BYTES / 8;
 
+  /** What function libraries keep in their variables between calls. */
+  public static final long LIBRARY_STATE_BYTES = HEAP_BYTES / 8;
+
   /** Each word of a request takes an object, and often a copy. */
   public static final int REQUEST_WORDS = (int) Math.min(HEAP_BYTES / 512, Integer.MAX_VALUE);
 

@@ -103,6 +103,7 @@ final class FunctionCommands {
   }
 
   private void call(Call call) {
+    libraries.limitState();
     Script function = libraries.find(call.arg(1));
     if (function == null) {
       throw CommandError.of("Function not found");

@@ -1,6 +1,7 @@
 package dev.mayfly.server.scripting;
 
 import dev.mayfly.engine.bytes.Slice;
+import dev.mayfly.lua.value.Footprint;
 import dev.mayfly.server.config.HeapShares;
 import dev.mayfly.server.core.CommandError;
 import java.util.Collection;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class FunctionLibraries {
   private static final long MAX_TOTAL_BYTES = HeapShares.luaSourceBytes(64 << 20);
 
+  private static final String TOO_MUCH_STATE =
+      "OOM the variables of libraries take more than an eighth of the Java heap";
+
   /** What to do about the libraries that are there when others arrive. */
   public enum Policy {
     /** Keep them, and refuse one of the same name. */
@@ -37,6 +41,7 @@ public final class FunctionLibraries {
   private record State(Map<String, Library> libraries, Map<Slice, Script> functions) {}
 
   private final Supplier<Sandbox> sandbox;
+  private final HeapGrowth heap = new HeapGrowth(HeapShares.LIBRARY_STATE_BYTES / 2);
   private volatile State state = new State(Map.of(), Map.of());
 
   FunctionLibraries(Supplier<Sandbox> sandbox) {
@@ -62,6 +67,9 @@ public final class FunctionLibraries {
         throw CommandError.of("Library " + loader.name() + " already exists");
       }
       libraries.put(loader.name(), loader.load(sandbox.get()));
+      if (keepTooMuch(libraries.values())) {
+        throw new CommandError(TOO_MUCH_STATE);
+      }
     }
     publish(libraries);
   }
@@ -86,6 +94,14 @@ public final class FunctionLibraries {
       throw CommandError.of("Library not found");
     }
     publish(libraries);
+  }
+
+  /** To be called before a function runs. Each call has a limit, but what calls leave adds up. */
+  void limitState() {
+    if (heap.tookAStep() && keepTooMuch(all())) {
+      restore(sources(), Policy.FLUSH);
+      throw new CommandError(TOO_MUCH_STATE + ", and have been reset");
+    }
   }
 
   Collection<Library> all() {
@@ -125,6 +141,15 @@ public final class FunctionLibraries {
 
   private static long sourceBytes(Collection<Library> libraries) {
     return libraries.stream().mapToLong(library -> library.source().length).sum();
+  }
+
+  private static boolean keepTooMuch(Collection<Library> libraries) {
+    return Footprint.exceeds(
+        libraries.stream()
+            .flatMap(library -> library.functions().stream())
+            .map(member -> member.script().body())
+            .toList(),
+        HeapShares.LIBRARY_STATE_BYTES);
   }
 
   private static Slice lowerCase(String name) {

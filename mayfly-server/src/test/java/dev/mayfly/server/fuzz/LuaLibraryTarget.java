@@ -59,7 +59,9 @@ final class LuaLibraryTarget implements Target {
         local packed = ...
         pcall(cmsgpack.unpack_one, packed, #packed % 7)
         pcall(cmsgpack.unpack_limit, packed, 2, #packed % 3)
-        return (pcall(cmsgpack.unpack, cmsgpack.pack(cmsgpack.unpack(packed))))
+        local ok, problem = pcall(cmsgpack.unpack, cmsgpack.pack(cmsgpack.unpack(packed)))
+        -- A table that lies too deep is packed as nil, even where it is a key.
+        return ok or problem:find('index is nil') ~= nil
         """,
         "\223\1\241a\202\241k\303\377\300",
         "\334\0\2\315\1\2\322\377\0\0\1\336\0\1\331\1k\312\77\200\0\0",

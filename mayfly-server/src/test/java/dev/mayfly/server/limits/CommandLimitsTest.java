@@ -111,6 +111,34 @@ class CommandLimitsTest {
     run("FUNCTION FLUSH");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{[big] = 1}",
+        "function() return big end",
+        "big:gmatch('.')",
+        "coroutine.wrap(function() return big end)"
+      })
+  void whatALibraryKeepsBetweenCallsIsLimited(String holder) {
+    String body = "local big = ('x'):rep(2^19) kept = {kept, " + holder + "} return 'kept'";
+    server.call("FUNCTION", "LOAD", library("keep", "local kept", body));
+    int calls = 0;
+    String reply;
+    do {
+      reply = run("FCALL keep 0");
+    } while (reply.equals("kept") && ++calls < 1000);
+    assertThat(reply).endsWith("an eighth of the Java heap, and have been reset");
+    assertThat(calls).isGreaterThan(14);
+    assertThat(run("FCALL keep 0")).isEqualTo("kept");
+    run("FUNCTION FLUSH");
+  }
+
+  @Test
+  void aLibraryCannotStartWithTooMuch() {
+    String source = library("keep", "local kept = ('x'):rep(9e6)", "return #kept");
+    assertThat(server.call("FUNCTION", "LOAD", source)).endsWith("an eighth of the Java heap");
+  }
+
   @Test
   void aGlobTakesNoExponentialTime() {
     server.call("SET", "a".repeat(2000), 1);
