@@ -72,6 +72,8 @@ public final class Sessions {
       count.decrementAndGet();
     }
     session.detachAll();
+    session.transaction = null;
+    session.dropMail();
   }
 
   public @Nullable Session byId(long id) {

@@ -68,6 +68,9 @@ final class Pipeline {
       session.closeAfterReply = true;
       return true;
     } finally {
+      if (session.isKilled()) {
+        Arrays.stream(requests).forEach(Args::release); // it may have been dropped for their size
+      }
       output.send();
       output.begin(null);
       byte[] window = input.giveBack(connection.allocator());
@@ -126,8 +129,9 @@ final class Pipeline {
 
   /** Lets go of a large window, unless large requests are still coming. */
   void trim() {
-    if (!lentLargeWindow && spareWindow.length > Input.WINDOW_BYTES) {
-      spareWindow = NO_WINDOW;
+    if (!lentLargeWindow) {
+      spareWindow = spareWindow.length > Input.WINDOW_BYTES ? NO_WINDOW : spareWindow;
+      // They may point into a window that went with its connection.
       Arrays.stream(requests).forEach(Args::release);
     }
     lentLargeWindow = false;

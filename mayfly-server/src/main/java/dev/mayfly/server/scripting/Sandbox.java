@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's one Lua VM, with the globals that scripts see. It is made when first needed. */
 final class Sandbox {
-  static final int MAX_SOURCE_BYTES = (int) HeapShares.luaSourceBytes(4 << 20);
+  /** Half of a small heap's share, since compiling takes twice what the result does. */
+  static final int MAX_SOURCE_BYTES = (int) HeapShares.luaSourceBytes(8 << 20) / 2;
+
   private static final long MAX_MEMORY_BYTES = 512 << 20;
 
   private final Watchdog watchdog;

@@ -98,7 +98,7 @@ class CommandLimitsTest {
 
   @Test
   void compiledScriptsFitInTheHeap() {
-    String dense = "f()".repeat(40_000);
+    String dense = "f()".repeat(20_000);
     assertThat(server.call("EVAL", dense + dense, 0)).contains("may have at most");
     for (int i = 0; i < 3; i++) {
       assertThat(server.call("SCRIPT", "LOAD", dense + "--" + i)).hasSize(40);
@@ -106,7 +106,8 @@ class CommandLimitsTest {
           .isEqualTo("" + i);
     }
     assertThat(server.call("FUNCTION", "LOAD", library("a", "", dense))).isEqualTo("a");
-    assertThat(server.call("FUNCTION", "LOAD", library("b", "", dense))).contains("bytes in all");
+    assertThat(server.call("FUNCTION", "LOAD", library("b", "", dense))).isEqualTo("b");
+    assertThat(server.call("FUNCTION", "LOAD", library("c", "", dense))).contains("bytes in all");
     run("SCRIPT FLUSH");
     run("FUNCTION FLUSH");
   }
