@@ -2,7 +2,10 @@ package dev.mayfly.engine;
 
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.index.HashIndex;
+import dev.mayfly.engine.memory.Span;
 import dev.mayfly.engine.memory.Toucher;
+import dev.mayfly.engine.record.Kind;
+import dev.mayfly.engine.record.RecordView;
 import dev.mayfly.engine.record.Storage;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,8 @@ public final class Prefetcher {
   private final long[] homes = new long[CAPACITY];
   private final int[] tables = new int[CAPACITY];
   private final int[] refs = new int[CAPACITY];
+  private final int[] ropes = new int[CAPACITY];
+  private final Span record = new Span();
   private final MemberPrefetcher members = new MemberPrefetcher(CAPACITY, toucher);
   private int count;
   private boolean lastKeyNoted;
@@ -69,6 +74,7 @@ public final class Prefetcher {
       if (count > 1 || members.count() > 1) {
         touchBuckets();
         touchRecords();
+        touchLongStrings();
         touchMembers();
       }
     } catch (IndexOutOfBoundsException | AssertionError raced) {
@@ -112,6 +118,31 @@ public final class Prefetcher {
     int perShard = absent / store.shardCount();
     for (int number = 0; perShard > 0 && number < store.shardCount(); number++) {
       store.shard(number).storage.records.prefetchHoles(perShard, toucher);
+    }
+    toucher.touch();
+  }
+
+  /** A long string is two more misses away. Looking for one is worth it where they abound. */
+  private void touchLongStrings() {
+    Storage sample = shardOf(hashes[0]).storage;
+    if (sample.blocks.slabs().pageCount() < sample.records.pageCount()) {
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      Storage storage = shardOf(hashes[i]).storage;
+      boolean isLong =
+          refs[i] != 0
+              && RecordView.largeKind(storage.records.open(refs[i], record)) == Kind.STRING;
+      ropes[i] = isLong ? RecordView.head(record) : 0;
+      if (isLong) {
+        toucher.addBlock(storage.blocks, ropes[i], 0);
+      }
+    }
+    toucher.touch();
+    for (int i = 0; i < count; i++) {
+      if (ropes[i] != 0) {
+        shardOf(hashes[i]).storage.ropes.prefetch(ropes[i], toucher);
+      }
     }
     toucher.touch();
   }

@@ -2,6 +2,8 @@ package dev.mayfly.engine.bytes;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -94,6 +96,12 @@ public final class Slice implements Bytes, Comparable<Slice> {
   public void read(int from, byte[] target, int targetOffset, int count) {
     Objects.checkFromIndexSize(from, count, length);
     System.arraycopy(array, offset + from, target, targetOffset, count);
+  }
+
+  @Override
+  public void read(int from, MemorySegment target, int targetOffset, int count) {
+    Objects.checkFromIndexSize(from, count, length);
+    MemorySegment.copy(array, offset + from, target, ValueLayout.JAVA_BYTE, targetOffset, count);
   }
 
   public long hash() {

@@ -79,6 +79,10 @@ final class Memory {
     Slice.LONGS.set(target, offset + at, getLong(address + at));
   }
 
+  static void read(long address, MemorySegment target, int offset, int count) {
+    MemorySegment.copy(ALL, address, target, offset, count);
+  }
+
   static void write(long address, byte[] source, int offset, int count) {
     MemorySegment.copy(source, offset, ALL, JAVA_BYTE, address, count);
   }

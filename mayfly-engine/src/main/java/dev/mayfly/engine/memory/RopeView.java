@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,11 @@ public final class RopeView implements Bytes {
 
   @Override
   public void read(int from, byte[] target, int targetOffset, int count) {
+    requireNonNull(ropes).read(rope, from, target, targetOffset, count);
+  }
+
+  @Override
+  public void read(int from, MemorySegment target, int targetOffset, int count) {
     requireNonNull(ropes).read(rope, from, target, targetOffset, count);
   }
 

@@ -1,6 +1,7 @@
 package dev.mayfly.engine.memory;
 
 import dev.mayfly.engine.bytes.Slice;
+import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
 /**
@@ -24,6 +25,7 @@ public final class Ropes {
   private static final int LENGTH = HEAD_BYTES;
   private static final int CHILDREN = LENGTH + Integer.BYTES;
   private static final int DIRECT_CHUNKS = 512;
+  private static final int PREFETCHED_CHUNKS = 8;
   private static final int BRANCH_CHUNKS = CHUNK_BYTES / Integer.BYTES;
   private static final int MAX_BRANCHES =
       (Blocks.MAX_BYTES - CHILDREN) / Integer.BYTES - DIRECT_CHUNKS;
@@ -141,6 +143,20 @@ public final class Ropes {
     int end = end(rope, offset, count);
     for (int at = offset; at < end; at += run(at, end)) {
       Memory.read(at(rope, at, run(at, end)), target, targetOffset + at - offset, run(at, end));
+    }
+  }
+
+  public void read(int rope, int offset, MemorySegment target, int targetOffset, int count) {
+    int end = end(rope, offset, count);
+    for (int at = offset; at < end; at += run(at, end)) {
+      Memory.read(at(rope, at, run(at, end)), target, targetOffset + at - offset, run(at, end));
+    }
+  }
+
+  /** Queues the starts of a rope's first few chunks. Needs no lock. */
+  public void prefetch(int rope, Toucher toucher) {
+    for (int chunk = Math.min(chunksFor(length(rope)), PREFETCHED_CHUNKS); --chunk >= 0; ) {
+      toucher.addBlock(blocks, chunk(rope, chunk), 0);
     }
   }
 

@@ -4,6 +4,7 @@ import static dev.mayfly.engine.bytes.Slice.LONGS;
 
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
+import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
 /**
@@ -74,6 +75,11 @@ public final class Span implements Bytes {
 
   @Override
   public void read(int from, byte[] target, int targetOffset, int count) {
+    Memory.read(at(from, count), target, targetOffset, count);
+  }
+
+  @Override
+  public void read(int from, MemorySegment target, int targetOffset, int count) {
     Memory.read(at(from, count), target, targetOffset, count);
   }
 

@@ -83,7 +83,7 @@ final class Drills implements AutoCloseable {
     for (int i = 0; i < words.length; i++) {
       words[i] =
           drill[i].equals("$")
-              ? new byte[random.nextInt(random.nextInt(200) == 0 ? 10_000 : 120)]
+              ? new byte[random.nextInt(random.nextInt(100) == 0 ? 20_000 : 120)]
               : drill[i].replace("#", Integer.toString(random.nextInt(KEYS)));
     }
     return words;

@@ -15,6 +15,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
 import java.net.SocketAddress;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -206,12 +207,15 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
     }
   }
 
-  void write(ByteBuf replies) {
-    int count = replies.readableBytes();
+  void write(List<ByteBuf> replies) {
+    long count = 0;
+    for (int i = 0; i < replies.size(); i++) {
+      count += replies.get(i).readableBytes();
+      channel.write(replies.get(i), channel.voidPromise());
+    }
     bytesSent += count;
     loop.countSent(count);
     unflushed = true;
-    channel.write(replies, channel.voidPromise());
     if (count >= SEND_AT_ONCE_BYTES || !channel.isWritable()) {
       loop.flushEarly(this);
     }

@@ -5,6 +5,7 @@ import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Dispatcher;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.EventLoop;
 import io.netty.channel.ManualIoEventLoop;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import java.util.ArrayDeque;
@@ -99,7 +100,8 @@ final class Loop {
   }
 
   ChannelFuture register(Channel channel) {
-    return netty.register(channel);
+    EventLoop loop = netty;
+    return loop.register(channel);
   }
 
   /** Takes over an accepted socket. Any thread may call this. */
@@ -109,7 +111,7 @@ final class Loop {
     netty.execute(
         () -> {
           connections.add(connection);
-          netty.register(channel).addListener(registration -> connection.wake());
+          register(channel).addListener(registration -> connection.wake());
         });
   }
 
@@ -139,7 +141,7 @@ final class Loop {
     dispatcher.tally().bytesReceived += bytes;
   }
 
-  void countSent(int bytes) {
+  void countSent(long bytes) {
     dispatcher.tally().bytesSent += bytes;
   }
 

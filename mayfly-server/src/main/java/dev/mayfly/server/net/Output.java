@@ -2,9 +2,11 @@ package dev.mayfly.server.net;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.server.resp.RespWriter;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +17,11 @@ import org.jspecify.annotations.Nullable;
  * follows is dropped.
  */
 final class Output extends RespWriter {
-  private static final int BUFFER_BYTES = 96 * 1024;
+  private static final int BUFFER_BYTES = 64 * 1024;
+  private static final int MAX_PIECE_BYTES = 256 * 1024;
+
+  /** Fewer bytes than this cost less to hold back than to send with a system call of their own. */
+  private static final int WORTH_SENDING_BYTES = 96 * 1024;
 
   private final List<ByteBuf> pieces = new ArrayList<>();
   private @Nullable Connection connection;
@@ -42,24 +48,38 @@ final class Output extends RespWriter {
 
   /** Whether so much has gathered that it should be sent before the next command runs. */
   boolean isWorthSending() {
-    return !pieces.isEmpty();
+    return passedOn - piecesStart >= WORTH_SENDING_BYTES;
   }
 
   /** Gives all to the connection, at the end of a reply. */
   void send() {
     passOn();
-    for (int i = 0; i < pieces.size(); i++) {
-      requireNonNull(connection).write(pieces.get(i));
+    if (!pieces.isEmpty()) {
+      requireNonNull(connection).write(pieces);
+      pieces.clear();
     }
-    pieces.clear();
     piecesStart = passedOn;
   }
 
   @Override
   protected void makeRoom(int wanted) {
     passOn();
-    if (connection != null) {
-      connection.enforceOutputLimit(passedOn - piecesStart);
+    expect(passedOn - piecesStart);
+  }
+
+  /** Copies straight into the socket's buffers, behind what has gathered. */
+  @Override
+  protected void copyLarge(Bytes bytes, int from, int count) {
+    for (int done = 0; done < count; done += MAX_PIECE_BYTES) {
+      int part = Math.min(count - done, MAX_PIECE_BYTES);
+      ByteBuf piece = passOn(part);
+      if (piece != null) {
+        int at = piece.writerIndex();
+        bytes.read(from + done, MemorySegment.ofBuffer(piece.nioBuffer(at, part)), 0, part);
+        piece.writerIndex(at + part);
+      }
+      passedOn += part;
+      expect(passedOn - piecesStart);
     }
   }
 
@@ -86,13 +106,20 @@ final class Output extends RespWriter {
   }
 
   private void passOn() {
-    if (length > 0 && connection != null && !isAbandoned()) {
-      ByteBuf piece = connection.allocate(length);
-      if (piece != null) {
-        pieces.add(piece.writeBytes(buffer, 0, length));
-      }
+    if (length > 0) {
+      passOn(0);
+    }
+  }
+
+  /** Moves what has gathered to a new piece with room for more, unless all is dropped. */
+  private @Nullable ByteBuf passOn(int moreBytes) {
+    ByteBuf piece =
+        connection == null || isAbandoned() ? null : connection.allocate(length + moreBytes);
+    if (piece != null) {
+      pieces.add(piece.writeBytes(buffer, 0, length));
     }
     passedOn += length;
     length = 0;
+    return piece;
   }
 }

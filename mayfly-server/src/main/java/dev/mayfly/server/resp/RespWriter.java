@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 
 /** Encodes replies into an array that grows. A subclass may send the bytes on instead. */
 public class RespWriter extends Reply {
+  private static final int LARGE_BYTES = 8 * 1024;
   private static final int MAX_NUMBER_LINE = Decimal.MAX_LENGTH + 3;
   private static final int MANY_ELEMENTS = 1 << 20;
   private static final int LEAST_ELEMENT_BYTES = 3;
@@ -206,7 +207,7 @@ public class RespWriter extends Reply {
     throw new IllegalStateException("Nothing has been passed on");
   }
 
-  /** Adds bytes that do not fit in the buffer as it is. */
+  /** Adds many bytes, or some that do not fit in the buffer as it is. */
   protected void copyLarge(Bytes bytes, int from, int count) {
     for (int done = 0; done < count; ) {
       require(count - done);
@@ -224,7 +225,7 @@ public class RespWriter extends Reply {
   }
 
   private void copy(Bytes bytes, int from, int count) {
-    if (count <= buffer.length - length) {
+    if (count < LARGE_BYTES && count <= buffer.length - length) {
       bytes.read(from, buffer, length, count);
       length += count;
     } else {

@@ -16,6 +16,9 @@ final class PrefixTree<T> {
     /** The bytes after the one that chose this node. */
     byte[] label;
 
+    /** Most labels are short enough to be compared in one step, as this. */
+    long labelWord;
+
     /** Indexed by the next byte, less {@link #firstByte}. */
     @Nullable Node<T>[] children = newArray(0);
 
@@ -24,7 +27,20 @@ final class PrefixTree<T> {
     boolean excepted;
 
     Node(byte[] label) {
+      setLabel(label);
+    }
+
+    void setLabel(byte[] label) {
       this.label = label;
+      labelWord = Slice.of(label).firstWord();
+    }
+
+    boolean hasLabelAt(byte[] bytes, int at) {
+      if (label.length > Long.BYTES || at + Long.BYTES > bytes.length) {
+        return Arrays.equals(label, 0, label.length, bytes, at, at + label.length);
+      }
+      long differences = (long) Slice.LONGS.get(bytes, at) ^ labelWord;
+      return Long.numberOfTrailingZeros(differences) >= label.length * Byte.SIZE;
     }
 
     @Nullable Node<T> child(byte next) {
@@ -63,10 +79,11 @@ final class PrefixTree<T> {
     int end = at + name.length();
     T longest = null;
     for (Node<T> node = root; node != null; node = node.child(bytes[at++])) {
-      for (byte expected : node.label) {
-        if (at == end || bytes[at++] != expected) {
+      if (node.label.length > 0) {
+        if (end - at < node.label.length || !node.hasLabelAt(bytes, at)) {
           return longest;
         }
+        at += node.label.length;
       }
       longest = node.value != null ? node.value : longest;
       if (at == end) {
@@ -94,7 +111,7 @@ final class PrefixTree<T> {
       return node;
     }
     Node<T> parent = new Node<>(Arrays.copyOf(label, shared));
-    node.label = Arrays.copyOfRange(label, shared + 1, label.length);
+    node.setLabel(Arrays.copyOfRange(label, shared + 1, label.length));
     parent.adopt(label[shared], node);
     return parent;
   }

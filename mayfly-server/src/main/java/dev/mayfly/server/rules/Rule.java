@@ -38,7 +38,8 @@ public record Rule(
     long room = Math.min(most, latest - deadlineMillis);
     return room <= 0
         ? deadlineMillis
-        : deadlineMillis + ThreadLocalRandom.current().nextLong(room + 1);
+        : deadlineMillis
+            + Math.unsignedMultiplyHigh(ThreadLocalRandom.current().nextLong(), room + 1);
   }
 
   /** No deadline is later than any, so a slide leaves that alone. */
