@@ -58,7 +58,7 @@ final class SortedSetSuites {
     if (size < MILLION) {
       int pipeline = size > 100 ? 1 : 16;
       rows.add(new Workload("zunionstore" + suffix, pipeline, "ZUNIONSTORE out 2 board few"));
-      rows.add(new Workload("zinterstore" + suffix, pipeline, "ZINTERSTORE out 2 board board"));
+      rows.add(new Workload("zinterstore" + suffix, pipeline, "ZINTERSTORE out 2 board twin"));
       rows.add(new Workload("zdiff" + suffix, pipeline, "ZDIFF 2 board few"));
     }
     rows.add(new Workload("zadd" + suffix, 64, "ZADD board {n} m:{n}"));
@@ -71,6 +71,7 @@ final class SortedSetSuites {
               for (int number = 0; number < 5; number++) {
                 trial.client().zadd("few", number, "m:%012d".formatted(number));
               }
+              Load.fill(trial, FILL.replace("board", "twin"), Math.min(size, 1000));
             });
   }
 

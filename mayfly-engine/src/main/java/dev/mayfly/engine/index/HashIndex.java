@@ -39,6 +39,12 @@ public final class HashIndex {
   /** The table that is being walked, which must not shrink meanwhile. */
   private int pinned;
 
+  /** The last search, which is a hint for the next: a pipeline often names one key throughout. */
+  private long lastHash;
+
+  private long lastStamp;
+  private long lastSlot;
+
   public HashIndex(Blocks blocks, Ropes ropes) {
     this.blocks = blocks;
     this.ropes = ropes;
@@ -104,14 +110,18 @@ public final class HashIndex {
 
   /** The slot whose reference matches {@code key}, which is the last that the resolver saw. */
   public long find(int table, Slice key, Resolver resolver) {
-    long hint = key.hint(stamp(table, version()));
+    long stamp = stamp(table, version());
+    long hint = key.hash() == lastHash && stamp == lastStamp ? lastSlot : key.hint(stamp);
     if (hint != 0) {
       int ref = ref(hint);
       if (ref != 0 && resolver.matches(ref, key)) {
         return hint;
       }
     }
-    return search(table, key, resolver);
+    lastHash = key.hash();
+    lastStamp = stamp;
+    lastSlot = search(table, key, resolver);
+    return lastSlot;
   }
 
   /**

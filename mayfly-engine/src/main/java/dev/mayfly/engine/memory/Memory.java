@@ -92,6 +92,20 @@ final class Memory {
     MemorySegment.copy(ALL, from, ALL, to, count);
   }
 
+  /** The JIT turns the loop over a slice into vectors, which it does not for {@link #getLong}. */
+  static long countBits(long address, int count) {
+    MemorySegment bytes = ALL.asSlice(address, count);
+    int words = count / Long.BYTES;
+    long bits = 0;
+    for (int word = 0; word < words; word++) {
+      bits += Long.bitCount(bytes.getAtIndex(JAVA_LONG_UNALIGNED, word));
+    }
+    for (int at = words * Long.BYTES; at < count; at++) {
+      bits += Integer.bitCount(getByte(address + at) & 0xFF);
+    }
+    return bits;
+  }
+
   static void fill(long address, int count, byte value) {
     ALL.asSlice(address, count).fill(value);
   }

@@ -167,6 +167,15 @@ public final class Ropes {
     }
   }
 
+  public long countBits(int rope, int offset, int count) {
+    int end = end(rope, offset, count);
+    long bits = 0;
+    for (int at = offset; at < end; at += run(at, end)) {
+      bits += Memory.countBits(at(rope, at, run(at, end)), run(at, end));
+    }
+    return bits;
+  }
+
   public void fill(int rope, int offset, int count, int value) {
     int end = end(rope, offset, count);
     for (int at = offset; at < end; at += run(at, end)) {

@@ -96,6 +96,10 @@ public final class Span implements Bytes {
     Memory.copy(source.at(sourceOffset, count), at(offset, count), count);
   }
 
+  public long countBits(int offset, int count) {
+    return Memory.countBits(at(offset, count), count);
+  }
+
   public void fill(int offset, int count, int value) {
     Memory.fill(at(offset, count), count, (byte) value);
   }

@@ -25,8 +25,6 @@ public final class Bitmaps {
 
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-  private static final VarHandle ANY_ORDER =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
   private static final int PIECE_BYTES = Ropes.CHUNK_BYTES;
 
   private static final byte[] ZEROS = new byte[PIECE_BYTES];
@@ -59,23 +57,23 @@ public final class Bitmaps {
   }
 
   /** Counts the set bits from {@code first} to {@code last}, both included. */
-  public long count(Bytes bytes, long first, long last) {
-    long total = 0;
-    for (long from = first >> 3; from <= last >> 3; from += PIECE_BYTES) {
-      int words = loadRange(bytes, (int) from, first, last, false);
-      int sum = 0;
-      for (int word = 0; word < words; word++) {
-        sum += Long.bitCount((long) ANY_ORDER.get(piece, word * Long.BYTES));
-      }
-      total += sum;
-    }
-    return total;
+  public long count(Key key, long first, long last) {
+    int before = (int) first & 7;
+    int after = 7 - ((int) last & 7);
+    return countInBytes(key, (int) (first >> 3), (int) ((last >> 3) - (first >> 3)) + 1)
+        - (before == 0 ? 0 : Long.bitCount(get(key, first - before, before)))
+        - (after == 0 ? 0 : Long.bitCount(get(key, last + 1, after)));
   }
 
   /** The first position from {@code first} to {@code last} that has {@code bit}, or -1. */
-  public long find(Bytes bytes, boolean bit, long first, long last) {
+  public long find(Key key, boolean bit, long first, long last) {
+    long countIfAbsent = bit ? 0 : PIECE_BYTES * Byte.SIZE;
     for (long from = first >> 3; from <= last >> 3; from += PIECE_BYTES) {
-      int length = loadRange(bytes, (int) from, first, last, !bit) * Long.BYTES;
+      if (from + PIECE_BYTES <= last >> 3
+          && countInBytes(key, (int) from, PIECE_BYTES) == countIfAbsent) {
+        continue;
+      }
+      int length = loadRange(key.bytes(), (int) from, first, last, !bit) * Long.BYTES;
       int at = Arrays.mismatch(piece, 0, length, ZEROS, 0, length);
       if (at >= 0) {
         return (from + at) * Byte.SIZE + Long.numberOfLeadingZeros((long) WORDS.get(piece, at));
@@ -107,6 +105,12 @@ public final class Bitmaps {
     } else {
       target.storeLarge(Kind.STRING, rope, Key.NO_DEADLINE);
     }
+  }
+
+  private static long countInBytes(Key key, int offset, int count) {
+    return key.isLarge()
+        ? key.storage().ropes.countBits(key.head(), offset, count)
+        : key.value().countBits(offset, count);
   }
 
   private void combinePiece(Operator operator, List<Bytes> sources, int from, int count) {
@@ -146,7 +150,7 @@ public final class Bitmaps {
     if (from + count - 1 == last >> 3) {
       piece[count - 1] &= (byte) (0xFF << (7 - (last & 7)));
     }
-    ANY_ORDER.set(piece, count, 0L);
+    WORDS.set(piece, count, 0L);
     return Math.ceilDiv(count, Long.BYTES);
   }
 

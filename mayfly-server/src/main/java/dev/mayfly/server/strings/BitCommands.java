@@ -152,8 +152,7 @@ public final class BitCommands {
     Key key = call.read(1, Kind.STRING);
     Range range = Range.of(start, end, inBits, Strings.length(key));
     boolean empty = range.first > range.last || (start < 0 && end < 0 && start > end);
-    call.reply()
-        .integer(empty ? 0 : call.local(BITMAPS).count(key.bytes(), range.first, range.last));
+    call.reply().integer(empty ? 0 : call.local(BITMAPS).count(key, range.first, range.last));
   }
 
   private static void position(Call call) {
@@ -174,7 +173,7 @@ public final class BitCommands {
       call.reply().integer(bit == 0 && !key.exists() ? 0 : -1);
       return;
     }
-    long found = call.local(BITMAPS).find(key.bytes(), bit == 1, range.first, range.last);
+    long found = call.local(BITMAPS).find(key, bit == 1, range.first, range.last);
     // Without an end, the string counts as followed by zeros.
     call.reply().integer(found < 0 && bit == 0 && !hasEnd ? range.last + 1 : found);
   }
