@@ -34,6 +34,7 @@ final class Suites {
           SortedSetSuites.HYPERLOGLOG,
           SortedSetSuites.BITMAPS,
           SortedSetSuites.MEMORY,
+          PersistenceSuite.SUITE,
           MemoryBound.SUITE,
           Expiry.SUITE);
 

@@ -57,6 +57,10 @@ public final class Trial implements AutoCloseable {
     return threadTime(" Compiler");
   }
 
+  ProcessHandle process() {
+    return server.process().toHandle();
+  }
+
   public long residentBytes() throws IOException {
     return statusBytes(server.process().toHandle(), "VmRSS:");
   }
