@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -24,6 +25,9 @@ import java.util.stream.Stream;
  * replies and the same keyspace notifications. Keep one in a static {@code @AutoClose} field.
  */
 public final class Parity implements AutoCloseable {
+  /** They end a pipeline, since Valkey can leave the commands behind one unanswered. */
+  private static final Pattern BLOCKING = Pattern.compile("^B[LRZ]| BLOCK ");
+
   private TestServer mayfly;
   private ServerProcess valkey;
 
@@ -37,6 +41,15 @@ public final class Parity implements AutoCloseable {
   }
 
   public void check(List<String> lines) {
+    check(lines, false);
+  }
+
+  /** Sends the lines in long pipelines. All notifications then count as the last line's. */
+  public void checkPipelined(List<String> lines) {
+    check(lines, true);
+  }
+
+  private void check(List<String> lines, boolean pipelined) {
     if (valkey == null) {
       valkey = Peer.VALKEY.start("--notify-keyspace-events", "EAn");
       mayfly = new TestServer(InstantSource.system(), "--notify-keyspace-events", "EAn");
@@ -47,8 +60,8 @@ public final class Parity implements AutoCloseable {
             .filter(line -> !line.isEmpty() && !line.startsWith("#"))
             .toList();
     for (int protocol = 2; protocol <= 3; protocol++) {
-      List<String> expected = transcript(valkey.port(), protocol, commands);
-      List<String> actual = transcript(mayfly.port(), protocol, commands);
+      List<String> expected = transcript(valkey.port(), protocol, commands, pipelined);
+      List<String> actual = transcript(mayfly.port(), protocol, commands, pipelined);
       List<String> differences = new ArrayList<>();
       for (int i = 0; i < commands.size() && differences.size() < 8; i++) {
         if (!expected.get(i).equals(actual.get(i))) {
@@ -87,25 +100,36 @@ public final class Parity implements AutoCloseable {
     }
   }
 
-  private static List<String> transcript(int port, int protocol, List<String> commands) {
+  private static List<String> transcript(
+      int port, int protocol, List<String> commands, boolean pipelined) {
     try (RespClient client = RespClient.connect(port);
         RespClient listener = RespClient.connect(port)) {
       client.call("FLUSHALL");
       client.call("HELLO", protocol);
       listener.call("PSUBSCRIBE", "__keyevent*");
       List<String> transcript = new ArrayList<>();
+      int sent = 0;
       for (String line : commands) {
-        byte[] bytes = line.replaceFirst("^[~?]", "").getBytes(ISO_8859_1);
-        Object reply = client.call(Words.split(bytes, 0, bytes.length).toArray());
+        for (boolean more = sent == transcript.size(); more && sent < commands.size(); sent++) {
+          client.send(wordsOf(commands.get(sent)).toArray());
+          more = pipelined && !BLOCKING.matcher(commands.get(sent)).find();
+        }
+        Object reply = client.read();
         if (line.startsWith("?") && reply != null && !(reply instanceof ErrorReply)) {
           reply = reply instanceof Collection<?> all ? all.size() : reply.getClass();
         } else if (line.startsWith("~") && reply instanceof Collection<?> elements) {
           reply = elements.stream().map(Parity::show).sorted().toList();
         }
-        transcript.add(show(reply) + " " + eventsSoFar(listener));
+        boolean listens = !pipelined || transcript.size() == commands.size() - 1;
+        transcript.add(show(reply) + " " + (listens ? eventsSoFar(listener) : ""));
       }
       return transcript;
     }
+  }
+
+  static List<byte[]> wordsOf(String line) {
+    byte[] bytes = line.replaceFirst("^[~?]", "").getBytes(ISO_8859_1);
+    return Words.split(bytes, 0, bytes.length);
   }
 
   private static List<String> eventsSoFar(RespClient listener) {

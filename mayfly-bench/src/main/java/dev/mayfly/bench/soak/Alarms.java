@@ -26,7 +26,7 @@ final class Alarms implements Workload {
   public void start(RespClient primary, Crew crew) {
     Commands.run(primary, "RULE SET alarm: noevict expirelog " + LOG);
     Commands.run(primary, "XGROUP CREATE " + LOG + " sleepers 0 MKSTREAM");
-    crew.hire("alarm setter", port, 5, this::set);
+    crew.hire("alarm setter", port, 10, this::set);
     crew.hire("sleeper", port, 10, (client, _) -> hear(client));
     crew.hire("sleeper", port, 10, (client, _) -> hear(client));
   }

@@ -20,7 +20,7 @@ record Bank(int port, int replicaPort) implements Workload {
   static final String PREFIX = "kept:account:";
 
   private static final int ACCOUNTS = 20;
-  private static final int REST_MILLIS = 5;
+  private static final int REST_MILLIS = 15;
   private static final Pattern LOADING = Pattern.compile("^LOADING");
   private static final String BODY =
       "redis.call('DECRBY', KEYS[1], ARGV[1]) return redis.call('INCRBY', KEYS[2], ARGV[1])";

@@ -30,7 +30,7 @@ final class Broadcast implements Workload {
     crew.hire(
         "publisher",
         port,
-        5,
+        10,
         (client, _) -> client.number("PUBLISH", CHANNEL, published.incrementAndGet()));
     crew.hire(
         "observer",

@@ -53,7 +53,7 @@ final class Crowd implements Workload, AutoCloseable {
     crew.hire(
         "crowd",
         port,
-        10,
+        25,
         (_, own) -> {
           for (int i = 0; i < VISITS_PER_STEP; i++) {
             visitNext(own);

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 record Medley(int port) implements Workload {
   private static final int CLIENTS = 3;
   private static final int COMMANDS_PER_BATCH = 40;
-  private static final int REST_MILLIS = 15;
+  private static final int REST_MILLIS = 30;
 
   /** No client knows which keys and groups there are. */
   private static final Pattern EXPECTED = Pattern.compile("^(ERR no such key|NOGROUP|BUSYGROUP)");

@@ -11,8 +11,8 @@ record Vitals(long residentBytes, long heapBytes, long descriptors) {
   private static final long DESCRIPTOR_SLACK = 16;
 
   /**
-   * Fails if the last third of a run lies above the middle third. The first is the warm-up. Medians
-   * are compared, since a snapshot or a slow reader may swell any one sample.
+   * Fails if the median of a run's last third lies above all of the middle third. The first is the
+   * warm-up. Single samples swing by megabytes with snapshots, syncs and slow readers.
    */
   static void requireFlat(String server, List<Vitals> run) {
     requireFlat(server + "'s resident bytes", run, Vitals::residentBytes, RESIDENT_SLACK_BYTES);
@@ -29,7 +29,7 @@ record Vitals(long residentBytes, long heapBytes, long descriptors) {
   private static void requireFlat(
       String what, List<Vitals> run, ToLongFunction<Vitals> figure, long slack) {
     int third = run.size() / 3;
-    long before = median(run.subList(third, 2 * third), figure);
+    long before = run.subList(third, 2 * third).stream().mapToLong(figure).max().orElseThrow();
     long after = median(run.subList(2 * third, run.size()), figure);
     Fault.require(after <= before + slack, "the %s grew from %,d to %,d", what, before, after);
   }

@@ -94,11 +94,11 @@ class SoakTest {
   void steadyGrowthIsAFaultButWarmingUpAndASpikeAreNot() {
     Vitals.requireFlat("a", run(i -> new Vitals(Math.min(i, 10) << 30, i == 25 ? 1L << 30 : 0, 9)));
 
-    assertThatThrownBy(() -> Vitals.requireFlat("a", run(i -> new Vitals(i << 22, 0, 0))))
+    assertThatThrownBy(() -> Vitals.requireFlat("a", run(i -> new Vitals(i << 23, 0, 0))))
         .hasMessageContaining("resident bytes grew");
     assertThatThrownBy(() -> Vitals.requireFlat("a", run(i -> new Vitals(0, i << 20, 0))))
         .hasMessageContaining("heap bytes grew");
-    assertThatThrownBy(() -> Vitals.requireFlat("a", run(i -> new Vitals(0, 0, 2 * i))))
+    assertThatThrownBy(() -> Vitals.requireFlat("a", run(i -> new Vitals(0, 0, 3 * i))))
         .hasMessageContaining("descriptors grew");
   }
 

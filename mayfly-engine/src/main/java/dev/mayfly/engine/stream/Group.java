@@ -3,6 +3,7 @@ package dev.mayfly.engine.stream;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.memory.Blocks;
 import dev.mayfly.engine.record.Storage;
+import java.util.OptionalLong;
 
 /**
  * A reusable view of a consumer group.
@@ -95,13 +96,13 @@ public final class Group {
     setPosition(id, missedNone ? entriesRead() + 1 : stream.entriesUpTo(id, firstId));
   }
 
-  /** How many entries the group has yet to deliver, or {@link #UNKNOWN}. Moves the cursor. */
-  public long lag() {
+  /** How many entries the group has yet to deliver, if that is known. Moves the cursor. */
+  public OptionalLong lag() {
     if (stream.entriesAdded() == 0) {
-      return 0;
+      return OptionalLong.of(0);
     }
     long read = isCounting() ? entriesRead() : stream.entriesUpTo(lastId(), stream.firstId());
-    return read == UNKNOWN ? UNKNOWN : stream.entriesAdded() - read;
+    return read == UNKNOWN ? OptionalLong.empty() : OptionalLong.of(stream.entriesAdded() - read);
   }
 
   /** Removes a consumer and its pending entries, and says how many it had. */

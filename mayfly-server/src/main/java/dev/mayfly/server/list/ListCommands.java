@@ -139,7 +139,7 @@ public final class ListCommands {
       }
     }
     ListValue list = Lists.read(call);
-    long mark = call.reply().open();
+    long mark = count >= 0 ? call.reply().open() : 0;
     long wanted = count == 0 ? Long.MAX_VALUE : Math.abs(count);
     long found = replyIndexes(call, list, rank, wanted, maxLength == 0 ? list.size() : maxLength);
     if (count >= 0) {

@@ -154,7 +154,8 @@ final class InfoCommands {
   private void describePosition(Group group) {
     field("last-delivered-id", group.lastId());
     countField("entries-read", group.entriesRead());
-    countField("lag", group.lag());
+    reply.bulk("lag");
+    group.lag().ifPresentOrElse(reply::integer, reply::nil);
   }
 
   private void describeConsumers() {

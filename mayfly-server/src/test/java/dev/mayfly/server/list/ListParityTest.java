@@ -42,6 +42,11 @@ public class ListParityTest {
           .replace("KEY", "{list|text|none}");
 
   @Test
+  void aScriptGetsASinglePosition() {
+    PARITY.check("RPUSH l a b\nEVAL \"return redis.call('LPOS', 'l', 'b')\" 0");
+  }
+
+  @Test
   void commandsOnPackedAndLargeLists() {
     PARITY.checkRandom(1, 1000, LISTS);
   }

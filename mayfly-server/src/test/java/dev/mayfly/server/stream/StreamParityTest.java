@@ -64,6 +64,11 @@ public class StreamParityTest {
           .replace("MAX-", "18446744073709551615-");
 
   @Test
+  void aLagOfMinusOneIsNotAnUnknownOne() {
+    PARITY.check("XADD s 1 f v\nXGROUP CREATE s g 0\nXGROUP SETID s g 0 ENTRIESREAD 2\nXINFO GROUPS s");
+  }
+
+  @Test
   void entriesAndGroups() {
     for (int seed = 0; seed < 5; seed++) {
       PARITY.checkRandom(seed, 200, WORKLOAD);
