@@ -111,19 +111,7 @@ final class Run {
   /** The offset of an element, or {@link #end} for {@link #count}. */
   int offsetOf(int index) {
     int count = count();
-    int offset;
-    if (index <= count / 2) {
-      offset = start();
-      for (int i = 0; i < index; i++) {
-        offset = next(offset);
-      }
-    } else {
-      offset = end();
-      for (int i = count; i > index; i--) {
-        offset = previous(offset);
-      }
-    }
-    return offset;
+    return index <= count / 2 ? skip(start(), index, 1) : skip(end() - 1, count - index, -1) + 1;
   }
 
   Bytes element(int offset, Ropes ropes) {
@@ -297,6 +285,23 @@ final class Run {
       add(ROPES, 1);
     }
     add(COUNT, 1);
+  }
+
+  /**
+   * Passes over elements, from the outermost byte of the first. While they have one length, as IDs
+   * do, a step need not wait for the byte that the last one read.
+   */
+  private int skip(int edge, int elements, int inwards) {
+    int at = edge;
+    int left = elements;
+    int form = left == 0 ? LONG_FORM : span.getUnsignedByte(at);
+    for (; form < LONG_FORM && left > 0 && span.getUnsignedByte(at) == form; left--) {
+      at += inwards * (form + 2);
+    }
+    for (; left > 0; left--) {
+      at += inwards * stride(at, inwards);
+    }
+    return at;
   }
 
   /** The bytes of the element whose outermost byte is at {@code edge}. */
