@@ -122,7 +122,7 @@ final class MemberPrefetcher {
   private void touchBuckets() {
     for (int i = 0; i < located; i++) {
       if (homes[i] != 0) {
-        storages[i].index.prefetch(homes[i], toucher);
+        storages[i].index.prefetch(tables[i], homes[i], toucher);
       }
     }
     toucher.touch();

@@ -85,6 +85,7 @@ public final class Prefetcher {
     members.clear();
   }
 
+  /** The tables that lead to an address can miss the cache too, so each step has its own loop. */
   private void touchBuckets() {
     for (int i = 0; i < count; i++) {
       Shard shard = shardOf(hashes[i]);
@@ -94,8 +95,10 @@ public final class Prefetcher {
       int table = shard.table(databases[i]);
       tables[i] = table;
       homes[i] = table == 0 ? 0 : index.home(table, hashes[i]);
+    }
+    for (int i = 0; i < count; i++) {
       if (homes[i] != 0) {
-        index.prefetch(homes[i], toucher);
+        shardOf(hashes[i]).storage.index.prefetch(tables[i], homes[i], toucher);
       }
     }
     toucher.touch();
@@ -109,10 +112,14 @@ public final class Prefetcher {
       refs[i] = slot == 0 ? 0 : storage.index.ref(slot);
       if (refs[i] != 0) {
         names[i].setHint(HashIndex.stamp(tables[i], versions[i]), slot);
-        toucher.addSlot(storage.records, refs[i]);
       } else if (homes[i] != 0) {
-        storage.index.prefetchForInsert(tables[i], homes[i], toucher);
+        storage.index.prefetchForInsert(homes[i], toucher);
         absent++;
+      }
+    }
+    for (int i = 0; i < count; i++) {
+      if (refs[i] != 0) {
+        toucher.addSlot(shardOf(hashes[i]).storage.records, refs[i]);
       }
     }
     int perShard = absent / store.shardCount();

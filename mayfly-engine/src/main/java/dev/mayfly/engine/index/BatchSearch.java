@@ -59,7 +59,7 @@ public final class BatchSearch {
       }
       int home = Directory.home(position, Directory.depthIn(entry), buckets);
       homes[i] = Segments.slot(Directory.segmentIn(entry), Segments.bucket(home), 0);
-      index.prefetch(homes[i], index.toucher);
+      index.prefetch(table, homes[i], index.toucher);
     }
   }
 

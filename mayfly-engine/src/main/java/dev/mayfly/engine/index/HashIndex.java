@@ -276,9 +276,15 @@ public final class HashIndex {
     return Segments.slot(Directory.segmentIn(entry), Segments.bucket(number), 0);
   }
 
-  /** Queues the bucket that {@link #home} gave. Needs no lock. */
-  public void prefetch(long home, Toucher toucher) {
-    toucher.addBlock(blocks, Segments.segmentOf(home), Segments.bucketOf(home));
+  /**
+   * Queues the bucket that {@link #home} gave, and the next. That is wanted for one entry in ten,
+   * but a miss that waits alone costs more than ten that overlap. Needs no lock.
+   */
+  public void prefetch(int table, long home, Toucher toucher) {
+    int segment = Segments.segmentOf(home);
+    int bucket = Segments.bucketOf(home);
+    toucher.addBlock(blocks, segment, bucket);
+    toucher.addBlock(blocks, segment, Segments.next(bucket, directory.buckets(table)));
   }
 
   /** The likely slot of {@code hash}, in its home or just after, or 0. Needs no lock. */
@@ -300,12 +306,9 @@ public final class HashIndex {
     return DeadlineTree.node(Directory.prefix(position, depth), depth);
   }
 
-  /** Queues what an insertion reads beyond the home bucket: the count, and the next bucket. */
-  public void prefetchForInsert(int table, long home, Toucher toucher) {
-    int segment = Segments.segmentOf(home);
-    toucher.addBlock(blocks, segment, 0);
-    toucher.addBlock(
-        blocks, segment, Segments.next(Segments.bucketOf(home), directory.buckets(table)));
+  /** Queues what an insertion reads beyond the buckets: their segment's count. */
+  public void prefetchForInsert(long home, Toucher toucher) {
+    toucher.addBlock(blocks, Segments.segmentOf(home), 0);
   }
 
   long endOfSegment(int table, long position) {

@@ -9,7 +9,7 @@ package dev.mayfly.engine.memory;
  */
 public final class Toucher {
   private static final int LINE_BYTES = 64;
-  private static final int MAX_RECORD_LINES = 8;
+  private static final int MAX_RECORD_LINES = 16;
 
   private final long[] queue = new long[256];
   private int queued;
@@ -25,13 +25,15 @@ public final class Toucher {
     add(slabs.table.address(ref));
   }
 
-  /** Queues a slot, or the first half kilobyte of a larger one. */
+  /** Queues a slot, or the first kilobyte of a larger one. */
   public void addSlot(Slabs slabs, int ref) {
     long start = slabs.table.address(ref);
-    long end = start + Math.min(slabs.slotBytes(ref), MAX_RECORD_LINES * LINE_BYTES);
-    for (long line = start & -LINE_BYTES; line < end; line += LINE_BYTES) {
-      add(line);
+    long last = start + Math.min(slabs.slotBytes(ref), MAX_RECORD_LINES * LINE_BYTES) - 1;
+    // Counting from the start, not by lines, gives slots of one size the same branches.
+    for (long at = start; at < last; at += LINE_BYTES) {
+      add(at);
     }
+    add(last);
   }
 
   /** Reads all that is queued. */

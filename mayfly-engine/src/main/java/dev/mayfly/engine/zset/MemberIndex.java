@@ -170,7 +170,7 @@ final class MemberIndex implements Resolver {
     for (int i = 0; i < entries; i++) {
       hashes[i] = leaf.run.hash(from + i);
       if (cold) {
-        index().prefetch(index().home(table, hashes[i]), toucher);
+        index().prefetch(table, index().home(table, hashes[i]), toucher);
       }
     }
     toucher.touch();

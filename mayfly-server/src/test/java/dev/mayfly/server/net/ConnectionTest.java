@@ -83,6 +83,36 @@ class ConnectionTest {
   }
 
   @Test
+  void longElementsFollowAHeaderThatIsWrittenAfterThem() {
+    List<String> names = List.of("a".repeat(9_000), "b", "c".repeat(300_000), "d".repeat(8_192));
+    names.forEach(name -> server.call("SET", name, name));
+    RespClient client = server.connect();
+    client.send("GET", names.getFirst()).send("KEYS", "*").send("PING").flush();
+    assertThat(client.read()).hasToString(names.getFirst());
+    assertThat((List<?>) client.read()).map(Object::toString).hasSameElementsAs(names);
+    assertThat(client.read()).hasToString("PONG");
+  }
+
+  @Test
+  void clientsThatAreReadyTogetherGetTheirOwnRepliesWhateverTheOthersSend() throws IOException {
+    List<RespClient> clients = Stream.generate(server::connect).limit(100).toList();
+    for (int i = 0; i < clients.size(); i++) {
+      switch (i % 4) {
+        case 0 -> clients.get(i).send("INCRBY", "n" + i, i);
+        case 1 -> clients.get(i).output().write("*2\r\n$3\r\nGET\r\n:5\r\n".getBytes(ISO_8859_1));
+        case 2 -> clients.get(i).send("GET");
+        default -> clients.get(i).output().write("*2\r\n$3\r\nGET\r\n$9".getBytes(ISO_8859_1));
+      }
+    }
+    clients.forEach(RespClient::flush);
+    for (int i = 0; i < clients.size(); i += 4) {
+      assertThat(clients.get(i).readLine()).isEqualTo(":" + i);
+      assertThat(clients.get(i + 1).readLine()).startsWith("-ERR Protocol error");
+      assertThat(clients.get(i + 2).readLine()).startsWith("-ERR wrong number");
+    }
+  }
+
+  @Test
   void aDeclaredLengthReservesNothing() throws IOException {
     long before = allocatedByLoops();
     RespClient client = server.connect();
