@@ -17,8 +17,10 @@ import java.util.concurrent.TimeUnit;
  */
 final class Observing {
   private static final int KEYS = 10_000_000;
+  private static final Load FILL =
+      new Load("SET key:{n} {v32} EX 3600", KEYS, 2000, 1).with("--sequential");
   private static final Load GETS = new Load("GET key:{n}", KEYS, 64, 50);
-  private static final int WARM_UP_SECONDS = 3;
+  private static final int WARM_UP_SECONDS = 2;
   private static final int SECONDS_EACH_WAY = 12;
 
   /** As page.js asks. It takes a reading each second. */
@@ -43,7 +45,7 @@ final class Observing {
     int adminPort = ServerProcess.freePort();
     try (Trial trial = new Trial(contender, "--admin-port", Integer.toString(adminPort));
         HttpClient browser = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
-      Load.fill(trial, "SET key:{n} {v32} EX 3600", KEYS);
+      FILL.send(trial, KEYS);
       List<Figure> figures = new ArrayList<>();
       figures.add(Figure.cost("doctor on 10M keys, seconds", doctorSeconds(contender, trial)));
       figures.addAll(new Observing(trial, browser, adminPort).pageCost());
