@@ -101,10 +101,10 @@ final class ConfigReader {
       try {
         Directive directive = ConfigText.directive(line).orElse(null);
         if (directive != null) {
-          String[] nameAndMore = directive.name().split("[=:]", 2);
+          String[] nameAndMore = directive.name().split("[=:\\h]", 2);
           place += ": " + Words.quoteIfNeeded(nameAndMore[0]);
           if (nameAndMore.length > 1) {
-            throw new ConfigException("only a blank may stand between the name and the value");
+            throw new ConfigException("only spaces and tabs may follow the name");
           }
           apply(directive);
         }

@@ -59,9 +59,11 @@ class ConfigFileTest {
   void errorsNameTheLineAndKeepTheValueOut() throws IOException {
     assertRefused("\n# x\nprot 1\n", "line 3: prot: no setting has this name");
     assertRefused("requirepass two words\n", "line 1: requirepass: wrong number of arguments");
-    assertRefused(
-        "requirepass=hunter2\n",
-        "line 1: requirepass: only a blank may stand between the name and the value");
+    for (String gap : List.of("=", ": ", "\u00a0")) {
+      assertRefused(
+          "requirepass" + gap + "hunter2\n",
+          "line 1: requirepass: only spaces and tabs may follow the name");
+    }
     assertRefused("requirepass \"open\n", "line 1: unbalanced quotes");
     assertRefused("requirepass \"\\xff\"\n", "line 1: argument must be UTF-8 text");
     assertRefused(
