@@ -65,7 +65,8 @@ public class StreamParityTest {
 
   @Test
   void aLagOfMinusOneIsNotAnUnknownOne() {
-    PARITY.check("XADD s 1 f v\nXGROUP CREATE s g 0\nXGROUP SETID s g 0 ENTRIESREAD 2\nXINFO GROUPS s");
+    PARITY.check(
+        "XADD s 1 f v\nXGROUP CREATE s g 0\nXGROUP SETID s g 0 ENTRIESREAD 2\nXINFO GROUPS s");
   }
 
   @Test
