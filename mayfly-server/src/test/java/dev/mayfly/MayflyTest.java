@@ -9,12 +9,14 @@ import dev.mayfly.server.TestServer;
 import dev.mayfly.server.client.RespClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -41,6 +43,35 @@ class MayflyTest {
           .isInstanceOf(CommandException.class)
           .hasMessage("ERR value is not an integer or out of range");
       assertThatThrownBy(() -> mayfly.call("NOSUCH")).hasMessageStartingWith("ERR unknown command");
+    }
+  }
+
+  @Test
+  void repliesOfEveryShapeBecomeJavaObjects() {
+    try (Mayfly mayfly = Mayfly.builder().noPort().start()) {
+      String script =
+          """
+          redis.setresp(3)
+          return {1, 'é', {ok = 'é'}, {double = 0.5}, true, {big_number = '12'}, {},
+            {map = {a = {set = {b = true}}}}, {verbatim_string = {format = 'txt', string = 'é'}}}
+          """;
+      assertThat(mayfly.call("EVAL", script, 0))
+          .isEqualTo(
+              List.of(
+                  1L,
+                  "é",
+                  "é",
+                  0.5,
+                  true,
+                  BigInteger.valueOf(12),
+                  List.of(),
+                  Map.of("a", Set.of("b")),
+                  "é"));
+
+      IntStream.range(0, 2000).forEach(i -> mayfly.call("RPUSH", "list", mayfly.call("INCR", "n")));
+      assertThat(mayfly.call("LRANGE", "list", 0, -1))
+          .isEqualTo(IntStream.rangeClosed(1, 2000).mapToObj(Integer::toString).toList());
+      assertThat(mayfly.call("KEYS", "l*")).isEqualTo(List.of("list"));
     }
   }
 

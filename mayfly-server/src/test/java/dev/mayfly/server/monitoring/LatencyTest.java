@@ -44,6 +44,13 @@ class LatencyTest {
   }
 
   @Test
+  void aScriptsCommandsAllCountThoughFewAreTimed() {
+    server.connect().call("EVAL", "for i = 1, 5000 do redis.call('PING') end", "0");
+    Map<String, Object> found = Replies.fields(server.run("LATENCY HISTOGRAM ping"));
+    assertThat(Replies.list(found.get("ping"))).startsWith("calls", 5000L);
+  }
+
+  @Test
   void histogramsCountEveryCallOnEveryLoopUntilReset() {
     for (RespClient client : List.of(server.connect(), server.connect())) {
       client.send("GET", "a").send("GET", "b").send("CLIENT", "ID").read();

@@ -27,6 +27,21 @@ class ScriptParityTest {
   }
 
   @Test
+  void aDeclaredKeyIsFoundAgainWhateverTheScriptHasDoneToIt() {
+    String script =
+        String.join(
+            " ",
+            "local seen = {}",
+            "local function look() for _, key in ipairs(KEYS) do",
+            "seen[#seen + 1] = redis.call('GET', key) end end",
+            "look() redis.call('DEL', KEYS[1]) redis.call('SET', 'other', 'x') look()",
+            "redis.call('SELECT', 1) look() redis.call('SELECT', 0)",
+            "for i = 1, 5000 do redis.call('SET', i, i) end look()",
+            "KEYS[2] = 'other' look() redis.call('FLUSHALL') look() return seen");
+    PARITY.check("MSET a 1 b 2 c 3 d 4\nEVAL \"" + script + "\" 4 a b c d");
+  }
+
+  @Test
   void functionDumpsPassBothWays() {
     try (ServerProcess process = Peer.VALKEY.start();
         RespClient valkey = RespClient.connect(process.port());
