@@ -49,8 +49,8 @@ record Sweep(String name, Starter starter, List<Step> steps) implements Suite {
     try (Trial trial = starter.start(contender)) {
       for (Step step : steps) {
         if (rows.contains(step.name)) {
-          figures.addAll(step.action.take(trial));
           trial.client().flushAll(FlushMode.SYNC);
+          figures.addAll(step.action.take(trial));
         }
       }
     }
