@@ -36,7 +36,7 @@ public final class PagePool implements AutoCloseable {
     if (!mapRegion()) {
       throw new MemoryExhaustedException("The system has no memory for the first pages");
     }
-    readableAddress = regions[0];
+    readableAddress = regions[0] + PAGE_BYTES;
   }
 
   /** The bytes of all pages in use, holes included. */
@@ -114,7 +114,10 @@ public final class PagePool implements AutoCloseable {
     return regions[page / REGION_PAGES] + (long) (page % REGION_PAGES) * PAGE_BYTES;
   }
 
-  /** What unused entries of an address table hold, so that a read without the lock is safe. */
+  /**
+   * What unused entries of an address table hold, so that a read without the lock is safe. That may
+   * fall just before it: the last byte of a slot whose size reads as 0, or a block's header.
+   */
   long readableAddress() {
     return readableAddress;
   }

@@ -100,6 +100,12 @@ class AllocatorTest {
         .isInstanceOf(IndexOutOfBoundsException.class);
   }
 
+  @Test
+  void aStaleReferenceLeadsToMappedMemoryOnBothSides() {
+    long neverUsed = new PageTable(pool).address(PageTable.ref(1, 0));
+    assertThat(neverUsed - Blocks.OVERHEAD_BYTES).isGreaterThanOrEqualTo(pool.address(0));
+  }
+
   private byte[] read(int handle, int length) {
     return Arrays.copyOf(blocks.open(handle, new Span()).toArray(), length);
   }
