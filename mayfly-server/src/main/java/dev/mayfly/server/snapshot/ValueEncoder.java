@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes values as they are stored, dead fields included, without changing them. */
 final class ValueEncoder {
+  private static final byte[] NO_BYTES = {};
+
   private final RecordWriter records;
   private final Slice copy = new Slice();
 
@@ -90,5 +92,6 @@ final class ValueEncoder {
   private void element(Bytes bytes) {
     copy.load(bytes);
     records.element(copy.array(), copy.offset(), copy.length());
+    copy.set(NO_BYTES, 0, 0); // or each shard's encoder would keep its last large value
   }
 }
