@@ -8,6 +8,7 @@ import dev.mayfly.server.client.Bulk;
 import dev.mayfly.server.client.ErrorReply;
 import dev.mayfly.server.client.RespReader;
 import dev.mayfly.server.resp.ValueReply;
+import dev.mayfly.server.text.ByteText;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -122,7 +123,7 @@ final class JavaReply extends ValueReply {
   }
 
   private static String line(String text) {
-    return utf8(text).replace('\r', ' ').replace('\n', ' ');
+    return ByteText.oneLine(utf8(text));
   }
 
   private static String utf8(String bytes) {

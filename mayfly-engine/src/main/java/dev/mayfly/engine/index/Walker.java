@@ -33,11 +33,6 @@ public final class Walker {
     return Directory.position(hash);
   }
 
-  /** Visits a few entries from {@code cursor} on, and returns the next cursor. */
-  public long scan(int table, long cursor, Resolver resolver, IntConsumer visitor) {
-    return scan(table, cursor, 0, resolver, visitor);
-  }
-
   /**
    * Visits the entries of one bucket from {@code cursor} on, or of as many in its segment as hold
    * about {@code wanted}, and returns the next cursor.

@@ -14,7 +14,6 @@ public enum Flag {
   STALE,
   SKIP_MONITOR,
   SKIP_COMMANDLOG,
-  ASKING,
   FAST,
   NO_AUTH,
   NO_MANDATORY_KEYS,

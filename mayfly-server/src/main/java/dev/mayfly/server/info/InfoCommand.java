@@ -98,17 +98,13 @@ public final class InfoCommand {
   }
 
   private static void addLine(StringBuilder text, String field, Object value) {
-    text.append(oneLine(field)).append(':');
+    text.append(ByteText.oneLine(field)).append(':');
     switch (value) {
       case Long number -> text.append(number.longValue());
       case Integer number -> text.append(number.intValue());
-      default -> text.append(oneLine(value.toString()));
+      default -> text.append(ByteText.oneLine(value.toString()));
     }
     text.append("\r\n");
-  }
-
-  private static String oneLine(String text) {
-    return text.replace('\r', ' ').replace('\n', ' ');
   }
 
   private void server(Call call, Map<String, Object> fields) {

@@ -10,6 +10,7 @@ import dev.mayfly.lua.value.Values;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.resp.Reply;
+import dev.mayfly.server.text.ByteText;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,10 +52,10 @@ final class ResultWriter {
 
   private static void fail(Call call, String text, @Nullable Object source) {
     if (!(source instanceof LuaTable table && Values.isTrue(table.get(Fields.COUNTED)))) {
-      throw new CommandError(oneLine(text));
+      throw new CommandError(errorText(text));
     }
     call.dispatcher().tally().countFailed(call.command());
-    call.reply().error(oneLine(text));
+    call.reply().error(errorText(text));
   }
 
   private void write(Reply reply, @Nullable Object value, boolean resp3, int depth) {
@@ -78,13 +79,13 @@ final class ResultWriter {
     if (depth > MAX_DEPTH) {
       reply.error("ERR reached lua stack limit");
     } else if (table.get(Fields.ERR) instanceof LuaString text) {
-      reply.error(oneLine(text.toString()));
+      reply.error(errorText(text.toString()));
     } else if (table.get(Fields.OK) instanceof LuaString text) {
       reply.status(untilNul(text.toString()));
     } else if (table.get(Fields.DOUBLE) instanceof Double number) {
       reply.decimal(number);
     } else if (table.get(Fields.BIG_NUMBER) instanceof LuaString digits) {
-      reply.bigNumber(digits.toString().replace('\r', ' ').replace('\n', ' '));
+      reply.bigNumber(ByteText.oneLine(digits.toString()));
     } else if (table.get(Fields.VERBATIM) instanceof LuaTable parts
         && parts.get(Fields.FORMAT) instanceof LuaString format
         && parts.get(Fields.STRING) instanceof LuaString text) {
@@ -128,7 +129,7 @@ final class ResultWriter {
     reply.close(mark, shape, count);
   }
 
-  private static String oneLine(String text) {
+  private static String errorText(String text) {
     String kept = untilNul(text);
     int end = kept.length();
     while (end > 0 && (kept.charAt(end - 1) == '\r' || kept.charAt(end - 1) == '\n')) {

@@ -1,6 +1,6 @@
 package dev.mayfly.server.scripting;
 
-import java.util.Locale;
+import dev.mayfly.server.config.Types;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -17,6 +17,6 @@ enum ScriptFlag {
   }
 
   String label() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Types.spell(this);
   }
 }

@@ -16,4 +16,9 @@ public final class ByteText {
   public static String decode(String bytes) {
     return new String(bytes.getBytes(ISO_8859_1), UTF_8);
   }
+
+  /** Puts blanks for line ends, which would let a user's text pass for a line of its own. */
+  public static String oneLine(String text) {
+    return text.replace('\r', ' ').replace('\n', ' ');
+  }
 }
