@@ -5,6 +5,7 @@ import dev.mayfly.engine.record.Kind;
 import dev.mayfly.server.clients.ClientCommands;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.ChangeListener;
+import dev.mayfly.server.core.Changes;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Dispatcher;
@@ -98,7 +99,7 @@ public final class Blocking implements ChangeListener {
 
   /** Ends every wait with an error, as when the server becomes a replica. */
   public void failAll(Dispatcher by, CommandError error) {
-    for (Line line : lines.in(Dispatcher.ALL_DATABASES)) {
+    for (Line line : lines.in(Changes.ALL_DATABASES)) {
       for (Line.Place place = line.first(); place != null; place = place.next) {
         place.waiter.fail(by, error);
       }
@@ -150,7 +151,7 @@ public final class Blocking implements ChangeListener {
   }
 
   private void describe(Map<String, Object> fields) {
-    List<Line> all = lines.in(Dispatcher.ALL_DATABASES);
+    List<Line> all = lines.in(Changes.ALL_DATABASES);
     fields.put("clients_in_timeout_table", lines.waitersWithTimeout.get());
     fields.put("total_blocking_keys", all.size());
     fields.put("total_blocking_keys_on_nokey", all.stream().filter(Line::mindsLoss).count());

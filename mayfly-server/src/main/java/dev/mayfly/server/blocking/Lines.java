@@ -2,7 +2,7 @@ package dev.mayfly.server.blocking;
 
 import dev.mayfly.engine.Key;
 import dev.mayfly.engine.bytes.Slice;
-import dev.mayfly.server.core.Dispatcher;
+import dev.mayfly.server.core.Changes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +26,9 @@ final class Lines {
     return lines.isEmpty() ? null : lines.get(key.name());
   }
 
-  /** The lines of a database, or of {@link Dispatcher#ALL_DATABASES}. */
+  /** The lines of a database, or of {@link Changes#ALL_DATABASES}. */
   List<Line> in(int database) {
-    return database == Dispatcher.ALL_DATABASES
+    return database == Changes.ALL_DATABASES
         ? byDatabase.stream().flatMap(lines -> lines.values().stream()).toList()
         : List.copyOf(byDatabase.get(database).values());
   }

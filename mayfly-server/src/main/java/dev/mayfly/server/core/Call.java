@@ -213,7 +213,7 @@ public final class Call {
     if (lifetimes != null) {
       lifetimes.changed(handleOf(key));
     }
-    dispatcher.changed(key, event);
+    dispatcher.changes().changed(key, event);
   }
 
   /**
@@ -273,7 +273,7 @@ public final class Call {
 
   /** Whether effects are being logged. */
   public boolean logs() {
-    return dispatcher.logs();
+    return dispatcher.changes().logs();
   }
 
   /**
@@ -282,7 +282,7 @@ public final class Call {
    */
   public Effects effect(String commandName) {
     gaveEffects = true;
-    return dispatcher.effects().begin(database()).add(commandName);
+    return dispatcher.changes().effects().begin(database()).add(commandName);
   }
 
   /**
@@ -316,7 +316,7 @@ public final class Call {
       lifetimes.opened(handle, key, intent);
     }
     if (!key.exists() && intent.isCounted()) {
-      dispatcher.noticed(key, Event.MISS);
+      dispatcher.changes().noticed(key, Event.MISS);
     }
     return key;
   }

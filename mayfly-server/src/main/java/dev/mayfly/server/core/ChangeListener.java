@@ -16,7 +16,7 @@ public interface ChangeListener {
   /** Something happened to a key that is worth a notification, but is no change. */
   default void noticed(Dispatcher by, Key key, Event event) {}
 
-  /** A database, or with {@link Dispatcher#ALL_DATABASES} each one, is about to be emptied. */
+  /** A database, or with {@link Changes#ALL_DATABASES} each one, is about to be emptied. */
   default void flushing(Dispatcher by, int database) {}
 
   /** Two databases are about to change places. */

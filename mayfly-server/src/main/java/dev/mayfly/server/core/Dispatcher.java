@@ -2,10 +2,7 @@ package dev.mayfly.server.core;
 
 import dev.mayfly.engine.Accessor;
 import dev.mayfly.engine.Databases;
-import dev.mayfly.engine.Key;
-import dev.mayfly.engine.Observer;
 import dev.mayfly.engine.Store;
-import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.evict.Evictor;
 import dev.mayfly.engine.memory.MemoryExhaustedException;
 import dev.mayfly.server.resp.Args;
@@ -16,18 +13,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs commands for one thread: checks, makes room, locks, calls the handler, logs and unlocks. It
- * is also the one point that every change passes, expiry and eviction included.
+ * Runs commands for one thread: checks, makes room, locks, calls the handler, logs and unlocks.
  *
  * <p>It never waits for long. When a lock or room cannot be had promptly, {@link #dispatch} returns
  * false with nothing done, and the caller tries again after serving others.
  */
-public final class Dispatcher implements Observer, AutoCloseable {
-  public static final int ALL_DATABASES = -1;
-
+public final class Dispatcher implements AutoCloseable {
   final Admission admission;
   private final Core core;
   private final Store store;
+  private final Changes changes;
   private final Accessor accessor;
   private final Evictor evictor;
   private final Databases databases;
@@ -35,23 +30,19 @@ public final class Dispatcher implements Observer, AutoCloseable {
   private final Stopwatch stopwatch;
   private final Call outermost;
   private final Call repeated;
-  private final Effects effects = new Effects();
   private final ArrayDeque<Runnable> outbox = new ArrayDeque<>();
   private final ArrayDeque<Runnable> lastUnderLock = new ArrayDeque<>();
   private @Nullable Object[] locals = {};
   private @Nullable Call running;
-  private @Nullable Runnable sequel;
   private Runnable pump = () -> {};
   private boolean draining;
   private boolean keepsLocks;
 
-  /** Whether the last effect is an HDEL to which more expired fields may be added. */
-  private boolean loggingFields;
-
   public Dispatcher(Core core) {
     this.core = core;
     this.store = core.store();
-    this.accessor = new Accessor(store, this);
+    this.changes = new Changes(core, this);
+    this.accessor = new Accessor(store, changes);
     this.evictor = new Evictor(accessor);
     this.databases = new Databases(accessor);
     this.tally = core.stats().enrol(accessor.counts());
@@ -67,6 +58,10 @@ public final class Dispatcher implements Observer, AutoCloseable {
 
   public Accessor accessor() {
     return accessor;
+  }
+
+  public Changes changes() {
+    return changes;
   }
 
   public Evictor evictor() {
@@ -246,134 +241,6 @@ public final class Dispatcher implements Observer, AutoCloseable {
     this.pump = pump;
   }
 
-  public boolean logs() {
-    return core.log() != null;
-  }
-
-  /** What will be logged when the outermost command ends, or on {@link #commitEffects}. */
-  public Effects effects() {
-    return effects;
-  }
-
-  /** Hands the effects to the log, unless a command is running. The locks must still be held. */
-  public void commitEffects() {
-    if (effects.count() > 0 && running == null && sequel == null) {
-      Effects.Log log = core.log();
-      if (log != null) {
-        log.append(effects);
-      }
-      effects.clear();
-    }
-  }
-
-  /**
-   * Has a change made as soon as the running command or walk is over, under its locks and in the
-   * same batch of effects. One task can wait at a time.
-   */
-  public void beforeCommit(Runnable task) {
-    sequel = task;
-  }
-
-  @Override
-  public void unlocking() {
-    if (sequel != null) {
-      try {
-        sequel.run();
-      } finally {
-        sequel = null;
-      }
-      commitEffects();
-    }
-  }
-
-  /** Counts towards the next snapshot a change that no listener may hear of. */
-  public void countSilentChange() {
-    tally.changes++;
-  }
-
-  /** The point that every change to a key passes. Handlers reach it by {@link Call#changed}. */
-  public void changed(Key key, Event event) {
-    tally.changes++;
-    boolean created = key.takeCreated();
-    for (ChangeListener listener : core.changeListeners.all()) {
-      if (created) {
-        listener.noticed(this, key, Event.NEW);
-      }
-      listener.changed(this, key, event);
-    }
-  }
-
-  public void noticed(Key key, Event event) {
-    for (ChangeListener listener : core.changeListeners.all()) {
-      listener.noticed(this, key, event);
-    }
-  }
-
-  /** Empties a database, or {@link #ALL_DATABASES}. Every shard must be locked. */
-  public void flush(int database) {
-    tally.changes += database == ALL_DATABASES ? store.keys() : databases.size(database);
-    for (ChangeListener listener : core.changeListeners.all()) {
-      listener.flushing(this, database);
-    }
-    if (database == ALL_DATABASES) {
-      databases.flushAll();
-      for (Runnable hook : core.onFlushAll.all()) {
-        hook.run();
-      }
-    } else {
-      databases.flush(database);
-    }
-  }
-
-  /** Every shard must be locked. */
-  public void swap(int first, int second) {
-    tally.changes++;
-    for (ChangeListener listener : core.changeListeners.all()) {
-      listener.swapping(this, first, second);
-    }
-    databases.swap(first, second);
-  }
-
-  @Override
-  public void beforeChange(Key key) {
-    for (ChangeListener listener : core.changeListeners.all()) {
-      listener.beforeChange(this, key);
-    }
-  }
-
-  @Override
-  public void removing(Key key, Removal cause) {
-    if (logs()) {
-      effects.beginRemoval(key.database()).add("DEL").add(key.name());
-    }
-    changed(key, cause == Removal.EXPIRED ? Event.EXPIRED : Event.EVICTED);
-    commitEffects();
-  }
-
-  @Override
-  public void removingField(Key key, Slice field) {
-    if (!loggingFields && logs()) {
-      loggingFields = true;
-      effects.beginRemoval(key.database()).add("HDEL").add(key.name());
-    }
-    if (loggingFields) {
-      effects.add(field);
-    }
-  }
-
-  @Override
-  public void fieldsExpired(Key key, boolean keyGoes) {
-    if (keyGoes && !loggingFields && logs()) {
-      effects.beginRemoval(key.database()).add("DEL").add(key.name());
-    }
-    loggingFields = false;
-    changed(key, Event.FIELDS_EXPIRED);
-    if (keyGoes) {
-      changed(key, Event.DEL);
-    }
-    commitEffects();
-  }
-
   /** Hands its counts over to the server's totals. */
   @Override
   public void close() {
@@ -427,8 +294,8 @@ public final class Dispatcher implements Observer, AutoCloseable {
   }
 
   private void endCall() {
-    unlocking();
-    commitEffects();
+    changes.unlocking();
+    changes.commitEffects();
     accessor.setSeesDeadKeys(false);
   }
 
@@ -462,8 +329,8 @@ public final class Dispatcher implements Observer, AutoCloseable {
     } catch (MemoryExhaustedException exhausted) {
       throw CommandError.outOfMemory();
     } finally {
-      if (call.changedData && !call.gaveEffects && logs()) {
-        effects.begin(call.database()).add(call.args(), 0, call.argc());
+      if (call.changedData && !call.gaveEffects && changes.logs()) {
+        changes.effects().begin(call.database()).add(call.args(), 0, call.argc());
       }
       if (call.lifetimes != null) {
         call.lifetimes.end(succeeded);

@@ -12,10 +12,10 @@ import static dev.mayfly.server.core.Flag.WRITE;
 
 import dev.mayfly.engine.Key;
 import dev.mayfly.server.core.Call;
+import dev.mayfly.server.core.Changes;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.CommandTable.Declarer;
 import dev.mayfly.server.core.Core;
-import dev.mayfly.server.core.Dispatcher;
 import dev.mayfly.server.core.Group;
 
 /** Commands on whole databases. */
@@ -67,7 +67,7 @@ public final class DatabaseCommands {
             -1,
             "[ASYNC | SYNC]",
             "Deletes all keys in all databases.",
-            call -> flush(call, Dispatcher.ALL_DATABASES))
+            call -> flush(call, Changes.ALL_DATABASES))
         .flags(WRITE, ALL_SHARDS)
         .categories(KEYSPACE, DANGEROUS);
     server
@@ -116,7 +116,7 @@ public final class DatabaseCommands {
     if (call.argc() > 2 || (call.argc() == 2 && !waits && !call.arg(1).is("ASYNC"))) {
       throw CommandError.syntax();
     }
-    call.dispatcher().flush(database);
+    call.dispatcher().changes().flush(database);
     if (waits) {
       call.dispatcher().databases().collectGarbage();
     }
@@ -128,7 +128,7 @@ public final class DatabaseCommands {
     long first = call.longArg(1, Integer.MIN_VALUE, Integer.MAX_VALUE, "invalid first DB index");
     long second = call.longArg(2, Integer.MIN_VALUE, Integer.MAX_VALUE, "invalid second DB index");
     if (existing(call, first) != existing(call, second)) {
-      call.dispatcher().swap((int) first, (int) second);
+      call.dispatcher().changes().swap((int) first, (int) second);
     }
     call.markForLog();
     call.reply().ok();

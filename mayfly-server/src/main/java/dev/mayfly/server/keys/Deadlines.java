@@ -39,7 +39,9 @@ public final class Deadlines {
       call.effect("DEL").add(key.name());
     }
     call.markForLog();
-    call.dispatcher().changed(key, Event.EXPIRED); // listeners expect such a key to be still there
+    call.dispatcher()
+        .changes()
+        .changed(key, Event.EXPIRED); // listeners expect such a key to be still there
     key.delete();
     call.accessor().counts().expired++;
   }

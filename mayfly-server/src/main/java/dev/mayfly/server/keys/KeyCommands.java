@@ -192,7 +192,9 @@ public final class KeyCommands {
   private static void transfer(Call call, Key source, Event left, Key target, Event arrived) {
     target.moveFrom(source);
     if (target.takeCreated()) {
-      call.dispatcher().noticed(target, Event.NEW); // Valkey sends it before the other two
+      call.dispatcher()
+          .changes()
+          .noticed(target, Event.NEW); // Valkey sends it before the other two
     }
     call.changed(source, left);
     call.changed(target, arrived);

@@ -66,7 +66,7 @@ final class Lists {
   static void shortened(Call call, Key key, Event event) {
     call.changed(key, event);
     if (!key.exists()) {
-      call.dispatcher().noticed(key, Event.DEL);
+      call.dispatcher().changes().noticed(key, Event.DEL);
     }
   }
 }

@@ -167,7 +167,7 @@ final class Loop {
       try {
         waitNanos = turn(waitNanos);
       } catch (RuntimeException | Error failure) {
-        LOG.error("An event loop failed, and goes on", failure);
+        report(failure);
         waitNanos = TICK_NANOS;
       }
     }
@@ -175,6 +175,14 @@ final class Loop {
     netty.shutdownGracefully(0, 0, TimeUnit.SECONDS);
     while (!netty.isTerminated()) {
       netty.runNow();
+    }
+  }
+
+  private static void report(Throwable failure) {
+    try {
+      LOG.error("An event loop failed, and goes on", failure);
+    } catch (OutOfMemoryError stillFull) {
+      // With no room even for a message, the loop must still live to drop the clients to blame.
     }
   }
 

@@ -3,8 +3,8 @@ package dev.mayfly.server.replication;
 import dev.mayfly.server.aof.AppendOnlyLog;
 import dev.mayfly.server.client.RespClient;
 import dev.mayfly.server.config.Settings;
+import dev.mayfly.server.core.Changes;
 import dev.mayfly.server.core.Core;
-import dev.mayfly.server.core.Dispatcher;
 import dev.mayfly.server.disk.Draft;
 import dev.mayfly.server.info.InfoCommand;
 import dev.mayfly.server.rdb.RdbInput;
@@ -98,7 +98,7 @@ final class Follower {
           log.stop();
           replicas.disconnectAll();
           backlog.restart(InfoCommand.randomId(), 0);
-          dispatcher.flush(Dispatcher.ALL_DATABASES);
+          dispatcher.changes().flush(Changes.ALL_DATABASES);
           core.service(FunctionLibraries.class).flush();
         });
   }

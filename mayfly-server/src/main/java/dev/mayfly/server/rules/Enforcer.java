@@ -178,10 +178,11 @@ final class Enforcer implements Lifetimes {
         return; // The command has replied and cannot fail now. The key's next write tries again.
       }
       if (!visit.isWritten()) {
-        dispatcher.countSilentChange();
+        dispatcher.changes().countSilentChange();
       }
-      if (dispatcher.logs()) {
+      if (dispatcher.changes().logs()) {
         dispatcher
+            .changes()
             .effects()
             .begin(visit.database)
             .add("PEXPIREAT")

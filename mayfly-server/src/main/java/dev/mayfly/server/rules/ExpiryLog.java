@@ -102,7 +102,7 @@ final class ExpiryLog {
 
   private void enqueue(Notice notice) {
     notices.add(notice);
-    dispatcher.beforeCommit(addNoted);
+    dispatcher.changes().beforeCommit(addNoted);
   }
 
   private void addNoted() {
@@ -147,15 +147,16 @@ final class ExpiryLog {
     long trimmed = stream.entries().trimToBytes(maxBytes());
     added.increment();
     dropped.add(trimmed);
-    if (dispatcher.logs()) {
-      Effects effect = dispatcher.effects().begin(notice.database).add("XADD").add(notice.stream);
+    if (dispatcher.changes().logs()) {
+      Effects effect =
+          dispatcher.changes().effects().begin(notice.database).add("XADD").add(notice.stream);
       if (trimmed > 0) {
         effect.add("MAXLEN").add(stream.length());
       }
       effect.add(id.toString());
       notice.words.forEach(effect::add);
     }
-    dispatcher.changed(key, XADD);
+    dispatcher.changes().changed(key, XADD);
   }
 
   private long maxBytes() {

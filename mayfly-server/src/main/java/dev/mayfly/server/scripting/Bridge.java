@@ -129,12 +129,12 @@ final class Bridge {
       recognize(args.get(1), parent);
     }
     Dispatcher dispatcher = parent.dispatcher();
-    int effectsBefore = dispatcher.effects().count();
+    int effectsBefore = dispatcher.changes().effects().count();
     try {
       dispatcher.dispatchNested(parent, parent.session(), requireNonNull(command), args, reply);
     } finally {
       if (!propagates) {
-        dispatcher.effects().keepOnlyRemovalsFrom(effectsBefore);
+        dispatcher.changes().effects().keepOnlyRemovalsFrom(effectsBefore);
       }
     }
   }

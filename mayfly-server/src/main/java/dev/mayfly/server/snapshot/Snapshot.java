@@ -5,6 +5,7 @@ import dev.mayfly.engine.Databases;
 import dev.mayfly.engine.Key;
 import dev.mayfly.engine.Store;
 import dev.mayfly.server.core.ChangeListener;
+import dev.mayfly.server.core.Changes;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Dispatcher;
 import dev.mayfly.server.rdb.Compressor;
@@ -60,7 +61,7 @@ final class Snapshot implements ChangeListener {
 
   @Override
   public void flushing(Dispatcher by, int database) {
-    if (database == Dispatcher.ALL_DATABASES) {
+    if (database == Changes.ALL_DATABASES) {
       cancel();
       return;
     }

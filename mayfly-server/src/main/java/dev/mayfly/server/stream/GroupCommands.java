@@ -188,6 +188,6 @@ final class GroupCommands {
 
   private static void report(Call call, Key key, Event event) {
     Streams.groupChanged(call);
-    call.dispatcher().noticed(key, event);
+    call.dispatcher().changes().noticed(key, event);
   }
 }

@@ -78,7 +78,7 @@ final class Streams {
 
   static int addConsumer(Call call, Key key, Group group, Slice name) {
     groupChanged(call);
-    call.dispatcher().noticed(key, CREATE_CONSUMER);
+    call.dispatcher().changes().noticed(key, CREATE_CONSUMER);
     if (call.logs()) {
       call.effect("XGROUP").add("CREATECONSUMER").add(key.name()).add(group.name()).add(name);
     }

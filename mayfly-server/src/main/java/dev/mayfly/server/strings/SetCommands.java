@@ -189,7 +189,7 @@ public final class SetCommands {
     }
     call.changed(key, SET);
     if (!keeps && options.namesDeadline()) {
-      call.dispatcher().noticed(key, Event.EXPIRE);
+      call.dispatcher().changes().noticed(key, Event.EXPIRE);
     }
   }
 }

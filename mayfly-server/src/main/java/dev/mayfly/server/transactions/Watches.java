@@ -5,6 +5,7 @@ import dev.mayfly.engine.Key;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.ChangeListener;
+import dev.mayfly.server.core.Changes;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Dispatcher;
 import dev.mayfly.server.core.Event;
@@ -113,7 +114,7 @@ final class Watches implements ChangeListener {
   public void flushing(Dispatcher by, int database) {
     watchers.forEach(
         (place, all) -> {
-          if ((database == Dispatcher.ALL_DATABASES || place.database == database)
+          if ((database == Changes.ALL_DATABASES || place.database == database)
               && exists(by, place.database, place.name)) {
             touch(all);
           }
