@@ -25,7 +25,7 @@ final class Drills implements AutoCloseable {
       HEXPIRE user:# 3# FIELDS 1 seen, HSET table f:# $, HGET table f:#, HDEL table f:#,
       SADD seen m:#, SISMEMBER seen m:#, SADD tags:# #, SMEMBERS tags:#, SREM seen m:#,
       ZADD board # m:#, ZRANK board m:#, ZSCORE board m:#, ZRANGE board 0 9 WITHSCORES,
-      ZINCRBY scores:# # m:#, LPUSH jobs $, RPUSH jobs $, RPOP jobs, LRANGE jobs 0 9,
+      ZADD board # m:##, ZINCRBY scores:# # m:#, LPUSH jobs $, RPUSH jobs $, RPOP jobs, LRANGE jobs 0 9,
       XADD events MAXLEN ~ 1000 * kind $, XRANGE events - + COUNT 3""";
   private static final String SCRIPT =
       "local left = redis.call('PTTL', KEYS[1]) "
@@ -50,6 +50,7 @@ final class Drills implements AutoCloseable {
       repeat("SET key:## $ EX 3600, " + STRINGS, 600);
     }
     first.call("CONFIG", "SET", "maxmemory", "0");
+    repeat("ZADD board # m:##, SADD seen m:##", 300); // large collections take other paths
     repeat(STRINGS + "," + scripts + "," + COLLECTIONS, 1200);
   }
 

@@ -18,11 +18,21 @@ public final class Compressor {
   private static final int FAILURES_BEFORE_SAMPLING = 64;
   private static final int BYTES_PASSED_PER_BYTE_TRIED = 16;
 
+  private final int shortest;
   private @Nullable ChunkEncoder lzf;
   private int lzfBytes;
   private byte[] output = {};
   private int failuresInARow;
   private long bytesToPass;
+
+  public Compressor() {
+    this(SHORTEST);
+  }
+
+  /** Strings of fewer bytes than {@code shortest} are left as they are. */
+  Compressor(int shortest) {
+    this.shortest = shortest;
+  }
 
   /** One that has its code loaded and its tables made, for use where others wait. */
   public static Compressor prepared() {
@@ -37,7 +47,7 @@ public final class Compressor {
 
   /** Returns the size in {@link #output}, or -1 if the string is to be written as it is. */
   int compress(byte[] array, int offset, int length) {
-    if (length < SHORTEST) {
+    if (length < shortest) {
       return -1;
     }
     if (length <= bytesToPass) {

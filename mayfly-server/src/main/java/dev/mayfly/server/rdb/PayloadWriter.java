@@ -5,6 +5,10 @@ import java.util.Arrays;
 /** Writes {@link Payload}s, one after another. For one thread at a time. */
 public final class PayloadWriter {
   private static final int BUFFER_BYTES = 4096;
+
+  /** Setting up a compressor for one payload costs more than sending this much. */
+  private static final int SHORTEST_COMPRESSED = 512;
+
   private static final byte[] NOTHING = {};
   private static final byte[] BLANK_TRAILER = new byte[Payload.TRAILER_BYTES];
 
@@ -21,7 +25,7 @@ public final class PayloadWriter {
   public void begin(boolean compressing) {
     records.restart();
     // A new compressor has no memories, so equal values give equal payloads.
-    out.compressWith(compressing ? new Compressor() : null);
+    out.compressWith(compressing ? new Compressor(SHORTEST_COMPRESSED) : null);
     written = NOTHING;
     length = 0;
   }
