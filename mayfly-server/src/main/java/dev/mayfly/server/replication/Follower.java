@@ -17,12 +17,16 @@ import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Makes this server's keyspace that of its primary. It outlives any one link. */
 final class Follower {
   /** Held while the keyspace is ahead of the backlog, when no snapshot for a replica may start. */
   final ReentrantLock applying = new ReentrantLock(true);
+
+  /** The commands from primaries that have failed here. */
+  final LongAdder failures;
 
   private final Core core;
   private final Replicas replicas;
@@ -44,6 +48,7 @@ final class Follower {
     this.replicas = replicas;
     this.backlog = replicas.backlog;
     this.log = core.service(AppendOnlyLog.class);
+    this.failures = core.stats().counter("unexpected_error_replies");
   }
 
   Handshake.Answer requestStream(Handshake handshake, boolean promotes) throws IOException {

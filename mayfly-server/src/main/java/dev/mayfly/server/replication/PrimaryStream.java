@@ -14,7 +14,6 @@ import java.net.SocketAddress;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.LongAdder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,7 +28,6 @@ final class PrimaryStream implements Replayer.Listener, Link {
   private final Backlog backlog;
   private final AppendOnlyLog log;
   private final RespClient primary;
-  private final LongAdder failures;
   private boolean owesAcknowledgement = true;
   private long acknowledgedNanos;
   private long warnedNanos = System.nanoTime() - SECOND_NANOS;
@@ -50,7 +48,6 @@ final class PrimaryStream implements Replayer.Listener, Link {
     this.backlog = backlog;
     this.log = log;
     this.primary = primary;
-    this.failures = core.stats().counter("unexpected_error_replies");
   }
 
   void run() throws IOException {
@@ -83,7 +80,7 @@ final class PrimaryStream implements Replayer.Listener, Link {
 
   @Override
   public void failed(long offset, String command, String error) {
-    failures.increment();
+    follower.failures.increment();
     if (System.nanoTime() - warnedNanos >= SECOND_NANOS) {
       warnedNanos = System.nanoTime();
       LOG.error(

@@ -76,6 +76,8 @@ class DoctorCommandTest {
     assertThat(doctor("valkey://reader:pw@" + address).status()).isZero();
     environment.put("REDISCLI_AUTH", PASSWORD);
     assertThat(doctor(address).status()).isZero();
+    environment.put("VALKEYCLI_AUTH", "pw");
+    assertThat(doctor("valkey://reader:@" + address).status()).isZero();
   }
 
   @Test

@@ -83,6 +83,7 @@ class ReplicationTest {
     assertThat(List.of(primary.info("sync_full"), primary.info("sync_partial_ok")))
         .containsOnly("1");
     assertThat(replica.info("unexpected_error_replies")).isEqualTo("0");
+    assertThat(primary.info("unexpected_error_replies")).isEqualTo("0");
   }
 
   @ParameterizedTest
