@@ -34,9 +34,6 @@ final class Batcher implements ValueVisitor {
 
   /** The parts that follow are of this key, whose name must stay as it is until the last. */
   Batcher begin(int database, Bytes name, long deadlineMillis, long offset) {
-    if (batch.isFull(1)) {
-      flush();
-    }
     this.database = database;
     this.name = name;
     this.deadlineMillis = deadlineMillis;
@@ -44,6 +41,13 @@ final class Batcher implements ValueVisitor {
     expectedParts = 0;
     run = null;
     return this;
+  }
+
+  /** Follows a key's last part, so that a large value does not wait on the heap for the next. */
+  void end() {
+    if (batch.isFull(1)) {
+      flush();
+    }
   }
 
   void flush() {

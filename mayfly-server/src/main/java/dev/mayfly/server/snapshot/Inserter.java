@@ -140,6 +140,8 @@ final class Inserter implements AutoCloseable {
       prefetch(batch, first, count);
       store(batch, first, count);
     }
+    batch.release(names);
+    builder.release(batch);
   }
 
   private void prefetch(ValueBatch batch, int first, int count) {

@@ -53,6 +53,7 @@ final class Restorer {
     for (int run = 0; run < batch.runCount() && sound; run++) {
       sound = builder.build(scratch, batch, batch.run(run));
     }
+    builder.release(batch);
     return batch.clear();
   }
 

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -115,6 +116,7 @@ public final class SnapshotLoader {
     private final ValueVisitor discarding = new ValueSize();
     private final Slice nameView = new Slice();
     private final BitSet sizedDatabases = new BitSet();
+    private @Nullable Batcher batcher;
     private int database;
 
     Records(RdbInput in, Accessor accessor, Inserter[] inserters) {
@@ -169,11 +171,15 @@ public final class SnapshotLoader {
       Inserter inserter =
           inserters[core.store().shardOf(nameView).number() & (inserters.length - 1)];
       inserter.check();
-      return inserter.batcher.begin(database, name, deadlineMillis, in.offset());
+      batcher = inserter.batcher;
+      return batcher.begin(database, name, deadlineMillis, in.offset());
     }
 
     @Override
     public void endKey() throws IOException {
+      if (batcher != null) {
+        batcher.end();
+      }
       if (core.shutdown().isDone()) {
         throw new IOException("the server is stopping");
       }

@@ -43,8 +43,9 @@ final class ValueBatch {
   static final int FULL_BYTES = 128 * 1024;
   private static final int FULL_WORDS = 4096;
   private static final int MAX_KEPT_BYTES = 8 * FULL_BYTES;
+  private static final byte[] NO_BYTES = {};
 
-  private byte[] bytes = {};
+  private byte[] bytes = NO_BYTES;
 
   /** Where each word starts, and last where the next would. */
   private int[] starts = new int[16];
@@ -96,6 +97,13 @@ final class ValueBatch {
     return runs[index];
   }
 
+  /** Points slices away from a batch that has grown too large to keep, so that it can go. */
+  void release(Slice... views) {
+    for (int i = 0; i < views.length && bytes.length > MAX_KEPT_BYTES; i++) {
+      views[i].set(NO_BYTES, 0, 0);
+    }
+  }
+
   Slice word(int index, Slice into) {
     return into.set(bytes, starts[index], starts[index + 1] - starts[index]);
   }
@@ -107,7 +115,7 @@ final class ValueBatch {
   ValueBatch clear() {
     words = 0;
     runCount = 0;
-    bytes = bytes.length > MAX_KEPT_BYTES ? new byte[0] : bytes;
+    bytes = bytes.length > MAX_KEPT_BYTES ? NO_BYTES : bytes;
     return this;
   }
 

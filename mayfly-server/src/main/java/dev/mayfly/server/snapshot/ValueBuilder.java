@@ -67,6 +67,12 @@ final class ValueBuilder {
     return allNew;
   }
 
+  /** Follows the last run of a batch. */
+  void release(ValueBatch batch) {
+    batch.release(members);
+    batch.release(first, second);
+  }
+
   private void buildList(ListValue list, ValueBatch batch, Run run) {
     for (int word = run.name + 1; word < run.end && !run.continues; word++) {
       list.expect(batch.word(word, first));

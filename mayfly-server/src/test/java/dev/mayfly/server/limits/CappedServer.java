@@ -36,7 +36,7 @@ final class CappedServer implements BeforeEachCallback, AfterEachCallback {
         context
             .getRoot()
             .getStore(ExtensionContext.Namespace.GLOBAL)
-            .computeIfAbsent(CappedServer.class, _ -> start(), ServerProcess.class);
+            .computeIfAbsent(CappedServer.class, _ -> startShared(), ServerProcess.class);
     logStart = process.log().length();
     operator = connect();
     operator.text("FLUSHALL");
@@ -108,7 +108,12 @@ final class CappedServer implements BeforeEachCallback, AfterEachCallback {
         .endsWith(cause);
   }
 
-  private static ServerProcess start() {
+  private static ServerProcess startShared() {
+    return start("--threads", "2", "--loglevel", "debug", "--admin-port", "" + ADMIN_PORT);
+  }
+
+  /** Another server with the same heap, which the caller closes. */
+  static ServerProcess start(String... flags) {
     List<String> command =
         List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -120,7 +125,6 @@ final class CappedServer implements BeforeEachCallback, AfterEachCallback {
             "-cp",
             System.getProperty("java.class.path"),
             Main.class.getName());
-    return ServerProcess.start(
-        command, "--threads", "2", "--loglevel", "debug", "--admin-port", "" + ADMIN_PORT);
+    return ServerProcess.start(command, flags);
   }
 }
