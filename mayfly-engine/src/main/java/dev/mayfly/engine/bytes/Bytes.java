@@ -1,6 +1,6 @@
 package dev.mayfly.engine.bytes;
 
-import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 
 /** A run of bytes, wherever it lives. A view of stored data is valid until that data changes. */
 public interface Bytes {
@@ -9,8 +9,8 @@ public interface Bytes {
   /** Copies {@code count} bytes, starting at {@code from}, into {@code target}. */
   void read(int from, byte[] target, int targetOffset, int count);
 
-  /** The same into memory outside the heap, such as a socket's buffer. */
-  void read(int from, MemorySegment target, int targetOffset, int count);
+  /** The same into a socket's buffer, whose position must be 0 and stays so. */
+  void read(int from, ByteBuffer target, int targetOffset, int count);
 
   default byte[] toArray() {
     byte[] copy = new byte[length()];

@@ -2,10 +2,9 @@ package dev.mayfly.engine.bytes;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
@@ -99,9 +98,9 @@ public final class Slice implements Bytes, Comparable<Slice> {
   }
 
   @Override
-  public void read(int from, MemorySegment target, int targetOffset, int count) {
+  public void read(int from, ByteBuffer target, int targetOffset, int count) {
     Objects.checkFromIndexSize(from, count, length);
-    MemorySegment.copy(array, offset + from, target, ValueLayout.JAVA_BYTE, targetOffset, count);
+    target.put(targetOffset, array, offset + from, count);
   }
 
   public long hash() {

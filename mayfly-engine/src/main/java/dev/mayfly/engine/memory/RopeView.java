@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +31,8 @@ public final class RopeView implements Bytes {
   }
 
   @Override
-  public void read(int from, MemorySegment target, int targetOffset, int count) {
-    requireNonNull(ropes).read(rope, from, target, targetOffset, count);
+  public void read(int from, ByteBuffer target, int targetOffset, int count) {
+    requireNonNull(ropes).read(rope, from, MemorySegment.ofBuffer(target), targetOffset, count);
   }
 
   /** Orders the content against {@code other}, as unsigned bytes. */

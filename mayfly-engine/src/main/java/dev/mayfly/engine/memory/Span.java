@@ -5,6 +5,7 @@ import static dev.mayfly.engine.bytes.Slice.LONGS;
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 
 /**
@@ -79,8 +80,8 @@ public final class Span implements Bytes {
   }
 
   @Override
-  public void read(int from, MemorySegment target, int targetOffset, int count) {
-    Memory.read(at(from, count), target, targetOffset, count);
+  public void read(int from, ByteBuffer target, int targetOffset, int count) {
+    Memory.read(at(from, count), MemorySegment.ofBuffer(target), targetOffset, count);
   }
 
   public void write(int offset, Slice source) {

@@ -10,6 +10,9 @@ public final class HeapShares {
   /** The queued transactions, subscriptions, watches and blocked commands of all clients. */
   public static final long CLIENT_STATE_BYTES = HEAP_BYTES / 4;
 
+  /** All that, and the messages on their way to clients. */
+  public static final long CLIENT_BYTES = HEAP_BYTES / 2;
+
   /** The copies of stored data that one command works on. */
   public static final long COMMAND_BYTES = HEAP_BYTES / 4;
 

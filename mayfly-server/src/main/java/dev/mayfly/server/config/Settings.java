@@ -132,7 +132,7 @@ public final class Settings {
           "maxmemory-clients",
           ClientMemoryLimit.TYPE,
           ClientMemoryLimit.DEFAULT,
-          "The cap on all clients' buffers, past which the largest is dropped. 0 means 2 GB.");
+          "The cap on all clients' buffers, past which the largest is dropped. 0 means 2 GB, or 3/4 of the Java heap if that is less.");
 
   public static final Setting<OutputLimits> CLIENT_OUTPUT_BUFFER_LIMIT =
       Setting.of(

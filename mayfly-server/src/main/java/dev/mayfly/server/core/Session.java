@@ -163,9 +163,10 @@ public final class Session {
     long bytes = mailBytes.addAndGet(frame.length + 1L);
     sessions.noteGrowth(bytes - frame.length - 1, bytes);
     if (bytes > maxMailBytes) {
-      killed = true;
+      kill();
+    } else {
+      link.wake();
     }
-    link.wake();
   }
 
   public void dropMail() {
@@ -208,6 +209,7 @@ public final class Session {
   /** Ends the session soon, from any thread. */
   public void kill() {
     killed = true;
+    dropMail(); // its loop may be busy for long enough that more would fill the heap
     link.wake();
   }
 
@@ -234,6 +236,11 @@ public final class Session {
 
   /** The memory of its requests, its state and its unread replies. */
   public long bufferedBytes() {
-    return link.inputBytes() + link.outputBytes() + mailBytes.get() + stateBytes();
+    return link.inputBytes() + link.outputBytes() + heapBytes();
+  }
+
+  /** Its state, and the messages that its loop has yet to take. */
+  public long heapBytes() {
+    return mailBytes.get() + stateBytes();
   }
 }

@@ -67,6 +67,7 @@ final class ClientLimits {
         core.sessions().bufferLimitBytes(),
         "maxmemory-clients");
     dropLargest(Session::stateBytes, HeapShares.CLIENT_STATE_BYTES, "a quarter of the Java heap");
+    dropLargest(Session::heapBytes, HeapShares.CLIENT_BYTES, "half of the Java heap");
   }
 
   private void dropLargest(ToLongFunction<Session> measure, long capBytes, String cap) {
@@ -106,7 +107,6 @@ final class ClientLimits {
           limit);
       counter.increment();
       session.kill();
-      session.dropMail();
     }
   }
 }

@@ -6,7 +6,6 @@ import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.server.resp.RespWriter;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +74,7 @@ final class Output extends RespWriter {
       ByteBuf piece = passOn(part);
       if (piece != null) {
         int at = piece.writerIndex();
-        bytes.read(from + done, MemorySegment.ofBuffer(piece.nioBuffer(at, part)), 0, part);
+        bytes.read(from + done, piece.nioBuffer(at, part).slice(), 0, part);
         piece.writerIndex(at + part);
       }
       passedOn += part;

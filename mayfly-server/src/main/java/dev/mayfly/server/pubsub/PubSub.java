@@ -128,6 +128,9 @@ public final class PubSub {
     }
     byte[][] frames = new byte[2][];
     for (Session session : sessions) {
+      if (session.isKilled()) {
+        continue;
+      }
       int protocol = session.resp3 ? 1 : 0;
       if (frames[protocol] == null) {
         frames[protocol] =

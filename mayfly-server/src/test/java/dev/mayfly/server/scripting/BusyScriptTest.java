@@ -1,6 +1,7 @@
 package dev.mayfly.server.scripting;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mayfly.server.TestServer;
 import dev.mayfly.server.client.Replies;
@@ -82,12 +83,12 @@ class BusyScriptTest {
       "--busy-reply-threshold",
       "1"
     };
-    try (TestServer server = new TestServer(flags)) {
-      server.run("SET earlier 1");
-      server.run("SAVE");
-      server.connect().send("EVAL", "redis.call('set', 'half', 1) while true do end", 0).flush();
-      awaitBusy(server);
-    }
+    TestServer busy = new TestServer(flags);
+    busy.run("SET earlier 1");
+    busy.run("SAVE");
+    busy.connect().send("EVAL", "redis.call('set', 'half', 1) while true do end", 0).flush();
+    awaitBusy(busy);
+    assertThatThrownBy(busy::close).hasMessageContaining("The last writes were not saved");
     try (TestServer server = new TestServer(flags)) {
       assertThat(server.run("KEYS *")).isEqualTo(List.of("earlier"));
     }
