@@ -34,6 +34,12 @@ public record Throughput(String name, List<Dataset> datasets, boolean sharesServ
       return new Dataset(keys, fill, flags, before, workloads);
     }
 
+    /** No peer starts with an adaptive eviction policy. */
+    private boolean runsOn(Contender contender) {
+      return contender == Contender.MAYFLY
+          || flags.stream().noneMatch(flag -> flag.endsWith("-adaptive"));
+    }
+
     private Dataset only(List<String> rows) {
       return new Dataset(
           keys,
@@ -64,7 +70,7 @@ public record Throughput(String name, List<Dataset> datasets, boolean sharesServ
     List<Dataset> chosen =
         datasets.stream()
             .map(set -> set.only(rows))
-            .filter(set -> !set.workloads.isEmpty())
+            .filter(set -> !set.workloads.isEmpty() && set.runsOn(contender))
             .toList();
     int perServer = sharesServer ? chosen.size() : 1;
     for (int first = 0; first < chosen.size(); first += perServer) {

@@ -94,11 +94,10 @@ final class Memory {
 
   /** The JIT turns the loop over a slice into vectors, which it does not for {@link #getLong}. */
   static long countBits(long address, int count) {
-    MemorySegment bytes = ALL.asSlice(address, count);
     int words = count / Long.BYTES;
     long bits = 0;
     for (int word = 0; word < words; word++) {
-      bits += Long.bitCount(bytes.getAtIndex(JAVA_LONG_UNALIGNED, word));
+      bits += Long.bitCount(getLong(address + (long) word * Long.BYTES));
     }
     for (int at = words * Long.BYTES; at < count; at++) {
       bits += Integer.bitCount(getByte(address + at) & 0xFF);
