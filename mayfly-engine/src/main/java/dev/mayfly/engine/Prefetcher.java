@@ -25,6 +25,7 @@ public final class Prefetcher {
   private final int[] databases = new int[CAPACITY];
   private final long[] hashes = new long[CAPACITY];
   private final Slice[] names = new Slice[CAPACITY];
+  private final Storage[] storages = new Storage[CAPACITY];
   private final int[] versions = new int[CAPACITY];
   private final long[] homes = new long[CAPACITY];
   private final int[] tables = new int[CAPACITY];
@@ -88,7 +89,8 @@ public final class Prefetcher {
   /** The tables that lead to an address can miss the cache too, so each step has its own loop. */
   private void touchBuckets() {
     for (int i = 0; i < count; i++) {
-      Shard shard = shardOf(hashes[i]);
+      Shard shard = store.shard((int) hashes[i] & (store.shardCount() - 1));
+      storages[i] = shard.storage;
       HashIndex index = shard.storage.index;
       versions[i] = index.version();
       VarHandle.acquireFence();
@@ -98,7 +100,7 @@ public final class Prefetcher {
     }
     for (int i = 0; i < count; i++) {
       if (homes[i] != 0) {
-        shardOf(hashes[i]).storage.index.prefetch(tables[i], homes[i], toucher);
+        storages[i].index.prefetch(tables[i], homes[i], toucher);
       }
     }
     toucher.touch();
@@ -107,7 +109,7 @@ public final class Prefetcher {
   private void touchRecords() {
     int absent = 0;
     for (int i = 0; i < count; i++) {
-      Storage storage = shardOf(hashes[i]).storage;
+      Storage storage = storages[i];
       long slot = homes[i] == 0 ? 0 : storage.index.likelySlot(tables[i], homes[i], hashes[i]);
       refs[i] = slot == 0 ? 0 : storage.index.ref(slot);
       if (refs[i] != 0) {
@@ -119,7 +121,7 @@ public final class Prefetcher {
     }
     for (int i = 0; i < count; i++) {
       if (refs[i] != 0) {
-        toucher.addSlot(shardOf(hashes[i]).storage.records, refs[i]);
+        toucher.addSlot(storages[i].records, refs[i]);
       }
     }
     int perShard = absent / store.shardCount();
@@ -131,12 +133,12 @@ public final class Prefetcher {
 
   /** A long string is two more misses away. Looking for one is worth it where they abound. */
   private void touchLongStrings() {
-    Storage sample = shardOf(hashes[0]).storage;
+    Storage sample = storages[0];
     if (sample.blocks.slabs().pageCount() < sample.records.pageCount()) {
       return;
     }
     for (int i = 0; i < count; i++) {
-      Storage storage = shardOf(hashes[i]).storage;
+      Storage storage = storages[i];
       boolean isLong =
           refs[i] != 0
               && RecordView.largeKind(storage.records.open(refs[i], record)) == Kind.STRING;
@@ -148,7 +150,7 @@ public final class Prefetcher {
     toucher.touch();
     for (int i = 0; i < count; i++) {
       if (ropes[i] != 0) {
-        shardOf(hashes[i]).storage.ropes.prefetch(ropes[i], toucher);
+        storages[i].ropes.prefetch(ropes[i], toucher);
       }
     }
     toucher.touch();
@@ -157,12 +159,8 @@ public final class Prefetcher {
   private void touchMembers() {
     for (int member = 0; member < members.count(); ) {
       int key = members.keyOf(member);
-      member = members.locate(member, shardOf(hashes[key]).storage, refs[key], versions[key]);
+      member = members.locate(member, storages[key], refs[key], versions[key]);
     }
     members.touch();
-  }
-
-  private Shard shardOf(long hash) {
-    return store.shard((int) hash & (store.shardCount() - 1));
   }
 }

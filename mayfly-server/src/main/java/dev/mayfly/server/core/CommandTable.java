@@ -1,5 +1,6 @@
 package dev.mayfly.server.core;
 
+import dev.mayfly.engine.Prefetcher;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.server.core.Command.Handler;
 import dev.mayfly.server.resp.Args;
@@ -95,6 +96,15 @@ public final class CommandTable {
     return command == null || command.subcommands.isEmpty() || args.count() < 2
         ? command
         : subcommand(command, args.get(1));
+  }
+
+  /** Like {@link #find} for a request that is about to run, and may be empty. */
+  public @Nullable Command findAndPrefetch(Args args, int database, Prefetcher prefetcher) {
+    Command command = args.count() == 0 ? null : find(args);
+    if (command != null) {
+      command.prefetch(args, database, prefetcher);
+    }
+    return command;
   }
 
   /** Throws Valkey's error unless the request names a command and has enough words for it. */

@@ -48,7 +48,6 @@ final class Loop {
   private static final long TICK_NANOS = 100_000_000;
   private static final int TICKS_PER_SECOND = 10;
   private static final int MAX_HELD_BACK = 64;
-  private static final int MIN_PREVIEWED = 3;
 
   /** A request that could not run is tried again at once this often, and then every millisecond. */
   private static final int EAGER_RETRIES = 20;
@@ -59,6 +58,7 @@ final class Loop {
   private final Thread thread;
   private final ManualIoEventLoop netty;
   private final Pipeline pipeline;
+  private final Previewer previewer;
   private final Dispatcher dispatcher;
   private final Caretaker caretaker;
   private final Set<Connection> connections = new HashSet<>();
@@ -78,6 +78,7 @@ final class Loop {
     this.limits = limits;
     this.runsTimers = number == 0;
     this.pipeline = new Pipeline(core);
+    this.previewer = new Previewer(core);
     this.dispatcher = pipeline.dispatcher();
     this.caretaker = new Caretaker(dispatcher.accessor(), dispatcher.evictor(), shards);
     this.thread = new FastThreadLocalThread(null, this::run, "mayfly-loop-" + number, STACK_BYTES);
@@ -223,12 +224,7 @@ final class Loop {
     for (Connection next = postponed.poll(); next != null; next = postponed.poll()) {
       next.wake();
     }
-    if (ready.size() >= MIN_PREVIEWED) {
-      for (Connection connection : ready) {
-        through.preview(connection);
-      }
-      through.endPreview();
-    }
+    previewer.preview(ready);
     // Those that the commands of this turn wake are served in the next, after another poll.
     for (int left = ready.size(); left > 0 && !ready.isEmpty(); left--) {
       Connection connection = ready.remove();

@@ -23,9 +23,7 @@ final class Pipeline {
   static final byte[] NO_WINDOW = {};
 
   /** What more requests would touch no longer fits in the first-level cache. */
-  private static final int BATCH = 32;
-
-  private static final int MAX_PREVIEW_BYTES = 192;
+  static final int BATCH = 32;
 
   private final Core core;
   private final Dispatcher dispatcher;
@@ -35,9 +33,6 @@ final class Pipeline {
   private final Args[] requests = new Args[BATCH];
   private final @Nullable Command[] commands = new Command[BATCH];
   private final int[] ends = new int[BATCH];
-  private final RequestParser previewParser = new RequestParser();
-  private final byte[] previewWindow = new byte[BATCH * MAX_PREVIEW_BYTES];
-  private int previewed;
   private byte[] spareWindow = NO_WINDOW;
   private boolean lentLargeWindow;
 
@@ -78,39 +73,6 @@ final class Pipeline {
         spareWindow = window;
       }
     }
-  }
-
-  /**
-   * Prefetches for a client that has sent one short request, whose own batch would be too small to
-   * overlap any cache misses. {@link #endPreview} does so for many such clients at once.
-   */
-  void preview(Connection connection) {
-    int start = previewed == 0 ? 0 : ends[previewed - 1];
-    int end = start + connection.input().peek(previewWindow, start, MAX_PREVIEW_BYTES);
-    if (end == start || previewWindow[start] != '*' || !connection.session().authenticated) {
-      return;
-    }
-    Args args = requests[previewed];
-    try {
-      previewParser.rewind();
-      if (previewParser.parse(previewWindow, start, end, args) == end && args.count() > 0) {
-        Command command = core.commands().find(args);
-        if (command != null) {
-          command.prefetch(args, connection.session().database, prefetcher);
-          ends[previewed++] = end;
-        }
-      }
-    } catch (ProtocolException malformed) {
-      return; // the client will be told when its turn comes
-    }
-    if (previewed == BATCH) {
-      endPreview();
-    }
-  }
-
-  void endPreview() {
-    prefetcher.run();
-    previewed = 0;
   }
 
   byte[] lendWindow(int bytes) {
@@ -185,11 +147,7 @@ final class Pipeline {
       if (at == RequestParser.INCOMPLETE) {
         break;
       }
-      Command command = args.count() == 0 ? null : core.commands().find(args);
-      if (command != null) {
-        command.prefetch(args, database, prefetcher);
-      }
-      commands[count] = command;
+      commands[count] = core.commands().findAndPrefetch(args, database, prefetcher);
       ends[count] = at;
     }
     return count;
