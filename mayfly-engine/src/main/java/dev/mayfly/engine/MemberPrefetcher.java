@@ -76,7 +76,7 @@ final class MemberPrefetcher {
 
   /**
    * Finds the buckets of one key's members, from {@code first} on, if its record is that of a large
-   * collection. Returns the first member of the next key.
+   * collection that may be out of the cache. Returns the first member of the next key.
    *
    * @param version of the index, read before the key was looked for
    */
@@ -85,7 +85,10 @@ final class MemberPrefetcher {
     while (end < count && keys[end] == keys[first]) {
       end++;
     }
-    Kind kind = keyRef == 0 ? null : RecordView.largeKind(storage.records.open(keyRef, record));
+    if (keyRef == 0 || !storage.mayBeCold()) {
+      return end;
+    }
+    Kind kind = RecordView.largeKind(storage.records.open(keyRef, record));
     if (kind != Kind.HASH && kind != Kind.SET && kind != Kind.ZSET) {
       return end;
     }

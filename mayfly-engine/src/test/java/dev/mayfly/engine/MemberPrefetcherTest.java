@@ -16,6 +16,11 @@ class MemberPrefetcherTest {
       CompletableFuture<Void> reader = CompletableFuture.runAsync(() -> prefetch(test.store, done));
       SetCursor set = new SetCursor(test.accessor);
       try {
+        // Nothing is prefetched in a shard that fits the processor's cache.
+        set.open(test.write("ballast"));
+        for (int i = 0; !set.key().storage().mayBeCold(); i++) {
+          set.add(Slice.of("m".repeat(500) + i));
+        }
         for (int round = 0; round < 40; round++) {
           set.open(test.write("s" + round % 2));
           for (int i = 0; i < 2000; i++) {

@@ -122,9 +122,9 @@ public final class Walker {
 
   /**
    * Copies the references of the segment at {@code cursor} into an array of at least {@link
-   * #MAX_GATHERED}, brings what they stand for into the cache, and says how many there are.
+   * #MAX_GATHERED}, and says how many there are.
    */
-  public int gather(int table, long cursor, Resolver resolver, int[] refs) {
+  public int gather(int table, long cursor, int[] refs) {
     int segment = Directory.segmentIn(directory.entry(table, cursor));
     int buckets = directory.buckets(table);
     int count = 0;
@@ -135,11 +135,15 @@ public final class Walker {
         count += (ref | -ref) >>> 31; // 1 unless the slot is empty, with no branch to mispredict
       }
     }
+    return count;
+  }
+
+  /** Brings what the first references of an array stand for into the cache. */
+  public void prefetch(int[] refs, int count, Resolver resolver) {
     for (int i = 0; i < count; i++) {
       resolver.prefetch(refs[i], index.toucher);
     }
     index.toucher.touch();
-    return count;
   }
 
   /** The cursor of the segment after that at {@code cursor}. */

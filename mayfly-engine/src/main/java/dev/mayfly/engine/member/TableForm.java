@@ -12,8 +12,6 @@ import dev.mayfly.engine.record.Entry;
 import dev.mayfly.engine.record.Kind;
 import dev.mayfly.engine.record.RecordView;
 import dev.mayfly.engine.record.Storage;
-import java.util.Arrays;
-import java.util.function.IntConsumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +28,10 @@ import org.jspecify.annotations.Nullable;
 public final class TableForm implements TimedForm {
   private static final int LATEST_DEADLINE = 0;
   private static final int TIMED_MEMBERS = 8;
-  private static final int MAX_KEPT_BATCH = 4096;
 
   private final Entry entry;
   private final Slice copiedName = new Slice();
   private final Slice copiedValue = new Slice();
-  private final IntConsumer gather = this::gather;
   private final Reaper.Action removeDead = this::removeDead;
   private Runnable dying = () -> {};
   private @Nullable Key key;
@@ -43,10 +39,8 @@ public final class TableForm implements TimedForm {
   private int table;
 
   /** A walk takes the members of one segment at a time, and a scan all that it asks for. */
-  private int[] batch = {};
+  private final RefQueue batch = new RefQueue();
 
-  private int batchSize;
-  private int batchIndex;
   private long nextBatch;
 
   TableForm(Storage anyStorage) {
@@ -140,7 +134,7 @@ public final class TableForm implements TimedForm {
 
   @Override
   public void rewind() {
-    startBatch();
+    batch.clear();
     nextBatch = 0;
   }
 
@@ -148,31 +142,20 @@ public final class TableForm implements TimedForm {
    * Starts a walk of about {@code wanted} members, and returns the cursor of the following ones.
    */
   long startScan(long cursor, long wanted) {
-    startBatch();
     nextBatch = Walker.END;
-    long position = cursor;
-    while (position < Walker.END && batchSize < wanted) {
-      position = storage.walker.scan(table, position, wanted - batchSize, storage.resolver, gather);
-    }
-    return position;
+    return batch.scan(storage, table, cursor, wanted, storage.resolver);
   }
 
   @Override
   public boolean next() {
-    while (batchIndex == batchSize) {
+    int ref;
+    while ((ref = batch.next()) == 0) {
       if (nextBatch == Walker.END) {
         return false;
       }
-      startBatch();
-      batch = batch.length < Walker.MAX_GATHERED ? new int[Walker.MAX_GATHERED] : batch;
-      batchSize = storage.walker.gather(table, nextBatch, storage.resolver, batch);
-      nextBatch = storage.walker.nextSegment(table, nextBatch);
+      nextBatch = batch.gather(storage, table, nextBatch);
     }
-    if (batchIndex == 0) {
-      entry.standOn(storage, table, batch[batchIndex++], 0);
-    } else {
-      entry.load(batch[batchIndex++]);
-    }
+    entry.standOn(storage, table, ref, 0);
     return true;
   }
 
@@ -226,18 +209,5 @@ public final class TableForm implements TimedForm {
     entry.standOn(storage, table, ref, slot);
     dying.run();
     remove();
-  }
-
-  private void startBatch() {
-    batch = batch.length > MAX_KEPT_BATCH ? new int[MAX_KEPT_BATCH] : batch;
-    batchSize = 0;
-    batchIndex = 0;
-  }
-
-  private void gather(int ref) {
-    if (batchSize == batch.length) {
-      batch = Arrays.copyOf(batch, Math.max(32, 2 * batchSize));
-    }
-    batch[batchSize++] = ref;
   }
 }

@@ -11,6 +11,9 @@ import dev.mayfly.engine.memory.Slabs;
 
 /** The memory of one shard, and the tools that build on it. Guarded by the shard's lock. */
 public final class Storage {
+  /** Below this much, a shard that is in use stays in the processor's cache. */
+  private static final int COLD_BYTES = 1 << 20;
+
   public final Slabs records;
   public final Blocks blocks;
   public final Ropes ropes;
@@ -29,6 +32,11 @@ public final class Storage {
     walker = new Walker(index);
     reaper = new Reaper(index);
     resolver = new RecordView(this);
+  }
+
+  /** Whether prefetching is worth its cost. Many small values are as cold as one large one. */
+  public boolean mayBeCold() {
+    return blocks.allocatedBytes() + (long) records.pageCount() * PagePool.PAGE_BYTES >= COLD_BYTES;
   }
 
   /** Frees everything at once, page by page. */

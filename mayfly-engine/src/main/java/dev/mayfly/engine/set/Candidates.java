@@ -61,7 +61,14 @@ final class Candidates {
     boolean inTable = set.key().exists() && set.key().isLarge();
     if (inTable) {
       Storage storage = set.key().storage();
-      search.run(storage.index, set.key().head(), names, from, size, storage.resolver);
+      search.run(
+          storage.index,
+          set.key().head(),
+          names,
+          from,
+          size,
+          storage.resolver,
+          storage.mayBeCold());
     }
     int kept = from;
     for (int i = from; i < size; i++) {

@@ -106,6 +106,14 @@ final class Branches {
     return low;
   }
 
+  static int lastLeaf(Blocks blocks, int branch) {
+    int node = branch;
+    for (int level = level(blocks, branch); level > 0; level--) {
+      node = child(blocks, node, count(blocks, node) - 1);
+    }
+    return node;
+  }
+
   /** How many entries of the tree lie before those under {@code node}. */
   static int entriesBefore(Blocks blocks, int node) {
     int entries = 0;

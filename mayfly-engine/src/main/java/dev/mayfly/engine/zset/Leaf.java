@@ -112,6 +112,23 @@ final class Leaf {
     }
   }
 
+  /** Fills the empty leaf with as many entries of a sorted batch as fit, and says how many. */
+  int fill(Storage storage, Batch batch, int from) {
+    int entries = 0;
+    int bytes = 0;
+    for (int index = from; index < batch.size() && entries < MAX_ENTRIES; index++, entries++) {
+      int more = Run.bytesFor(batch.member(index), batch.score(index));
+      if (Run.EMPTY_BYTES + bytes + more > MAX_RUN_BYTES) {
+        break;
+      }
+      bytes += more;
+    }
+    reserve(storage, bytes);
+    run.fill(batch, from, entries, bytes);
+    block.putInt(MARKS_IN_USE, -1 >>> (Integer.SIZE - entries));
+    return entries;
+  }
+
   int takeMark() {
     int inUse = block.getInt(MARKS_IN_USE);
     int mark = Integer.numberOfTrailingZeros(~inUse);

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.index.HashIndex;
 import dev.mayfly.engine.index.Resolver;
+import dev.mayfly.engine.index.Walker;
+import dev.mayfly.engine.member.RefQueue;
 import dev.mayfly.engine.memory.Toucher;
 import dev.mayfly.engine.record.Storage;
 import java.util.Arrays;
@@ -21,6 +23,7 @@ final class MemberIndex implements Resolver {
   private final Leaf cursor;
   private final Leaf probe = new Leaf();
   private final Toucher toucher;
+  private final RefQueue scanned = new RefQueue();
   private final long[] hashes = new long[Leaf.MAX_ENTRIES];
   private final long[] slots = new long[Leaf.MAX_ENTRIES];
   private @Nullable Storage storage;
@@ -105,20 +108,20 @@ final class MemberIndex implements Resolver {
     }
   }
 
-  /** Puts the cursor on about {@code wanted} members in turn, and returns the next position. */
-  long scan(long position, long wanted, Runnable visitor) {
-    return storage()
-        .walker
-        .scan(
-            table,
-            position,
-            wanted,
-            this,
-            ref -> {
-              prefetchAnnounced();
-              cursor.standOn(storage(), ref);
-              visitor.run();
-            });
+  /** Picks about {@code wanted} members from a position on, and returns the next position. */
+  long startScan(long position, long wanted) {
+    long next = scanned.scan(storage(), table, position, wanted, this);
+    prefetchAnnounced();
+    return next;
+  }
+
+  /** Puts the cursor on the next picked member, if there is one. */
+  boolean nextScanned() {
+    int ref = scanned.next();
+    if (ref != 0) {
+      cursor.standOn(storage(), ref);
+    }
+    return ref != 0;
   }
 
   /** Frees a part of the table, and says whether all of it is gone. */
@@ -148,7 +151,9 @@ final class MemberIndex implements Resolver {
     if (!cold) {
       return;
     }
-    if (announcedCount == announced.length) {
+    if (announcedCount == Walker.MAX_GATHERED) {
+      prefetchAnnounced();
+    } else if (announcedCount == announced.length) {
       announced = Arrays.copyOf(announced, 2 * announcedCount + Leaf.MAX_ENTRIES);
     }
     announced[announcedCount++] = ref;

@@ -174,21 +174,19 @@ final class Run {
   }
 
   void insert(int position, int mark, Slice member, double score) {
-    int rope = isLong(member) ? requireNonNull(ropes).create(member) : 0;
-    int width = widthOf(score);
-    int cellBytes = (rope == 0 ? member.length() : LONG_MEMBER_BYTES) + width;
-    int start = openGap(position, 1, cellBytes);
-    int form = (width / Short.BYTES - 1) << WIDTH_SHIFT | (rope == 0 ? 0 : LONG_MEMBER);
-    int end = form | (start + cellBytes);
-    setMark(position, mark);
-    setEnd(position, end);
-    writeScore(end, score);
-    int cell = cells() + start;
-    if (rope == 0) {
-      span.write(cell, member);
-    } else {
-      span.putLong(cell, member.hash());
-      span.putInt(cell + ROPE, rope);
+    int start = openGap(position, 1, bytesFor(member, score) - MARK_AND_END_BYTES);
+    write(position, start, mark, member, score);
+  }
+
+  /**
+   * Fills the empty run with entries of a sorted batch, which grow it by {@code bytes}. Their marks
+   * are their positions.
+   */
+  void fill(Batch batch, int from, int entries, int bytes) {
+    setHeader(entries, EMPTY_BYTES + bytes);
+    for (int position = 0, start = 0; position < entries; position++) {
+      int index = from + position;
+      start = write(position, start, position, batch.member(index), batch.score(index));
     }
   }
 
@@ -240,6 +238,25 @@ final class Run {
       low = score(low + half) < score ? raised : low;
     }
     return low;
+  }
+
+  /** Writes an entry for which there is a gap, and returns where the next cell starts. */
+  private int write(int position, int start, int mark, Slice member, double score) {
+    int rope = isLong(member) ? requireNonNull(ropes).create(member) : 0;
+    int width = widthOf(score);
+    int next = start + (rope == 0 ? member.length() : LONG_MEMBER_BYTES) + width;
+    int end = (width / Short.BYTES - 1) << WIDTH_SHIFT | (rope == 0 ? 0 : LONG_MEMBER) | next;
+    setMark(position, mark);
+    setEnd(position, end);
+    writeScore(end, score);
+    int cell = cells() + start;
+    if (rope == 0) {
+      span.write(cell, member);
+    } else {
+      span.putLong(cell, member.hash());
+      span.putInt(cell + ROPE, rope);
+    }
+    return next;
   }
 
   /** Returns where the gap starts among the cells. */

@@ -38,8 +38,6 @@ public final class SortedSet {
   /** The packed size of the entries that have been announced. */
   private long expectedBytes;
 
-  private boolean defersIndex;
-
   /** The rank of the cursor, kept from {@link #seek} on. */
   private int walked;
 
@@ -49,7 +47,6 @@ public final class SortedSet {
     this.storage = key.storage();
     head = 0;
     expectedBytes = 0;
-    defersIndex = false;
     if (!key.exists()) {
       size = 0;
     } else if (key.isLarge()) {
@@ -140,28 +137,35 @@ public final class SortedSet {
   }
 
   /**
-   * Visits about {@code wanted} entries from a position on, or all of a packed set, and returns the
+   * Picks about {@code wanted} entries from a position on, or all of a packed set, and returns the
    * next position. A scan runs from 0 to {@link Walker#END}, and meets every member that stays in
    * the set.
    */
-  public long scan(long position, long wanted, ObjDoubleConsumer<Bytes> visitor) {
-    if (head == 0) {
-      forEach(visitor);
-      return Walker.END;
-    }
-    return tree.scan(position, wanted, () -> visitor.accept(member(), score()));
+  public long startScan(long position, long wanted) {
+    cursor.position = -1;
+    return head == 0 ? Walker.END : tree.startScan(position, wanted);
+  }
+
+  /** Puts the cursor on the next picked entry, if there is one. */
+  public boolean nextScanned() {
+    return head == 0 ? ++cursor.position < size : tree.nextScanned();
   }
 
   /**
-   * Readies the missing key to collect a result, which may then be read in order or {@linkplain
-   * #moveTo moved}. It is spared growing bit by bit.
-   *
-   * @param distinct whether it only gets {@link #insert}s, so that no member need be found yet
+   * Adds one or more new members, and empties their batch. A set that is built from nothing in this
+   * way, and in no other, may be read in order or {@linkplain #moveTo moved}, but not searched: it
+   * gets its index when it moves.
    */
-  public void startResult(int leastSize, boolean distinct) {
-    expectedBytes = Key.MAX_PACKED_BYTES;
-    defersIndex = distinct;
-    expectCount(leastSize);
+  public void insertAll(Batch batch) {
+    batch.sort();
+    if (head == 0 && (size > 0 || !tryPack(batch))) {
+      unpack(copyToTree(storage()).head());
+    }
+    if (head != 0) {
+      tree.insertAll(batch);
+    }
+    size += batch.size();
+    batch.clear();
   }
 
   /** Makes a result that is not empty the value of another key, and deletes its own. */
@@ -185,7 +189,7 @@ public final class SortedSet {
   /** Promises that the missing key is about to get so many entries. It only saves time. */
   public void expectCount(int entries) {
     if (entries > MAX_PACKED_ENTRIES) {
-      unpack(entries);
+      unpack(copyToIndexedTree(storage(), entries));
     }
   }
 
@@ -202,7 +206,7 @@ public final class SortedSet {
   /** Adds a member that is not in the set. */
   public void insert(Slice member, double score) {
     if (head == 0 && !fitsPacked(member, score)) {
-      unpack(size);
+      unpack(copyToIndexedTree(storage(), size));
     }
     if (head != 0) {
       tree.insert(member, score);
@@ -264,16 +268,16 @@ public final class SortedSet {
     return this;
   }
 
-  /** A new tree with the same entries. */
-  int copyToTree(Storage target, int expectedEntries) {
-    Tree filled = new Tree(new Leaf());
-    int copy = filled.create(target);
+  /** A new tree with the same entries, and room in its index for so many. */
+  int copyToIndexedTree(Storage target, int expectedEntries) {
+    return copyToTree(target).ensureIndex(expectedEntries).head();
+  }
+
+  private Tree copyToTree(Storage target) {
+    Tree filled = new Tree(new Leaf()).create(target);
     Slice moved = new Slice();
     forEach((member, score) -> filled.insert(moved.load(member), score));
-    if (!defersIndex) {
-      filled.ensureIndex(expectedEntries);
-    }
-    return copy;
+    return filled;
   }
 
   private void openTree(int head) {
@@ -295,6 +299,25 @@ public final class SortedSet {
         && packedLength() + Run.bytesFor(member, score) <= Key.MAX_PACKED_BYTES;
   }
 
+  /** Fills the empty set with a sorted batch, if that fits in a record. */
+  private boolean tryPack(Batch batch) {
+    int bytes = 0;
+    for (int i = 0; i < batch.size(); i++) {
+      bytes += Run.bytesFor(batch.member(i), batch.score(i));
+      if (i == MAX_PACKED_ENTRIES
+          || Run.isLong(batch.member(i))
+          || Run.EMPTY_BYTES + bytes > Key.MAX_PACKED_BYTES) {
+        return false;
+      }
+    }
+    resizePacked(Run.EMPTY_BYTES + bytes);
+    run.fill(batch, 0, batch.size(), bytes);
+    for (int i = 0; i < batch.size(); i++) {
+      run.setMark(i, markOf(batch.member(i)));
+    }
+    return true;
+  }
+
   private int packedLength() {
     return size == 0 ? Run.EMPTY_BYTES : run.length();
   }
@@ -308,8 +331,7 @@ public final class SortedSet {
     run.open(value, 0, storage().ropes);
   }
 
-  private void unpack(int expectedEntries) {
-    int large = copyToTree(storage(), expectedEntries);
+  private void unpack(int large) {
     Key key = requireNonNull(this.key);
     if (key.exists()) {
       key.setHead(large);

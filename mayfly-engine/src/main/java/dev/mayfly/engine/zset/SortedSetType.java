@@ -24,7 +24,7 @@ public final class SortedSetType implements ValueType {
   @Override
   public int copy(Storage from, int head, Storage to) {
     SortedSet source = new SortedSet().openTree(from, head);
-    return source.copyToTree(to, source.size());
+    return source.copyToIndexedTree(to, source.size());
   }
 
   @Override
@@ -39,9 +39,7 @@ public final class SortedSetType implements ValueType {
 
   @Override
   public boolean prefetchMember(Storage storage, int ref, int step, Toucher toucher) {
-    if (!Tree.mayBeCold(storage.blocks)) {
-      return false;
-    } else if (step == 0) {
+    if (step == 0) {
       Leaf.prefetchHead(storage.blocks, ref, toucher);
     } else {
       Leaf.prefetchEntry(storage.blocks, ref, toucher);

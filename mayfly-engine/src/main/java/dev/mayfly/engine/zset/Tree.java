@@ -34,9 +34,6 @@ final class Tree {
   /** Below this size a set that is in use stays in the processor's cache. */
   private static final int COLD_SIZE = 32_768;
 
-  /** Below this many bytes all the blocks of a shard do. */
-  private static final int COLD_BYTES = 1 << 19;
-
   private static final int SEGMENTS_FREED_PER_STEP = 8;
   private static final int LEAVES_FREED_PER_STEP = 64;
 
@@ -55,8 +52,8 @@ final class Tree {
     this.members = new MemberIndex(cursor, toucher);
   }
 
-  /** Opens a new, empty tree with no index yet, and returns its head. */
-  int create(Storage storage) {
+  /** Opens a new, empty tree with no index yet. */
+  Tree create(Storage storage) {
     Blocks blocks = storage.blocks;
     long before = blocks.allocatedBytes();
     int head = blocks.allocate(HEAD_BYTES);
@@ -65,8 +62,7 @@ final class Tree {
     blocks.putInt(head, TABLE, 0);
     blocks.putInt(head, SIZE, 0);
     blocks.putLong(head, FOOTPRINT, blocks.allocatedBytes() - before);
-    open(storage, head);
-    return head;
+    return open(storage, head);
   }
 
   static long footprint(Storage storage, int head) {
@@ -81,11 +77,6 @@ final class Tree {
     return blocks.getInt(head, ROOT);
   }
 
-  /** Whether prefetching is worth its cost. Many small sets are as cold as one large one. */
-  static boolean mayBeCold(Blocks blocks) {
-    return blocks.allocatedBytes() >= COLD_BYTES;
-  }
-
   Tree open(Storage storage, int head) {
     this.storage = storage;
     this.head = head;
@@ -95,9 +86,9 @@ final class Tree {
   }
 
   /** Indexes the members, with room for so many, unless that has been done. */
-  void ensureIndex(int expectedMembers) {
+  Tree ensureIndex(int expectedMembers) {
     if (table(storage(), head) != 0) {
-      return;
+      return this;
     }
     long before = blocks().allocatedBytes();
     blocks().putInt(head, TABLE, storage().index.create(expectedMembers, members));
@@ -107,6 +98,11 @@ final class Tree {
       members.addAll(cursor);
     }
     settle(before);
+    return this;
+  }
+
+  int head() {
+    return head;
   }
 
   int size() {
@@ -167,9 +163,13 @@ final class Tree {
     cursor.position = enter(node).run.countBefore(bound);
   }
 
-  /** See {@link MemberIndex#scan}. */
-  long scan(long position, long wanted, Runnable visitor) {
-    return members.scan(position, wanted, visitor);
+  /** See {@link MemberIndex#startScan}. */
+  long startScan(long position, long wanted) {
+    return members.startScan(position, wanted);
+  }
+
+  boolean nextScanned() {
+    return members.nextScanned();
   }
 
   void insert(Slice member, double score) {
@@ -178,6 +178,29 @@ final class Tree {
     if (size() == COLD_SIZE) {
       open(storage(), head);
     }
+    settle(before);
+  }
+
+  /** Adds a sorted batch to a tree that has no index yet. What follows its end fills new leaves. */
+  void insertAll(Batch batch) {
+    assert table(storage(), head) == 0;
+    long before = blocks().allocatedBytes();
+    int inner = countInside(batch);
+    for (int index = 0; index < inner; index++) {
+      addEntry(batch.member(index), batch.score(index));
+    }
+    cursor.open(storage(), Branches.lastLeaf(blocks(), root()));
+    for (int index = inner, entries; index < batch.size(); index += entries) {
+      if (size() > 0) {
+        int last = cursor.handle;
+        cursor.create(storage(), Run.EMPTY_BYTES);
+        Branches.addSibling(blocks(), last, cursor.handle, 0, batch.score(index));
+        settleRoot();
+      }
+      entries = cursor.fill(storage(), batch, index);
+      recount(entries);
+    }
+    open(storage(), head);
     settle(before);
   }
 
@@ -220,10 +243,7 @@ final class Tree {
     }
     int root = root();
     for (int i = 0; i < LEAVES_FREED_PER_STEP && Branches.count(blocks, root) > 0; i++) {
-      int leaf = root; // the last, whose going moves no other
-      for (int level = Branches.level(blocks, root); level > 0; level--) {
-        leaf = Branches.child(blocks, leaf, Branches.count(blocks, leaf) - 1);
-      }
+      int leaf = Branches.lastLeaf(blocks, root); // its going moves no other
       cursor.open(storage(), leaf).run.remove(0, cursor.run.count());
       Branches.drop(blocks, Branches.parent(blocks, leaf), Branches.indexInParent(blocks, leaf));
     }
@@ -268,6 +288,22 @@ final class Tree {
 
   private int firstLeaf(int node, int level) {
     return level == 0 ? node : firstLeaf(Branches.child(blocks(), node, 0), level - 1);
+  }
+
+  /** How many entries of a sorted batch come before the tree's last. */
+  private int countInside(Batch batch) {
+    Run last = cursor.open(storage(), Branches.lastLeaf(blocks(), root())).run;
+    int low = 0;
+    for (int high = size() == 0 ? 0 : batch.size(); low < high; ) {
+      int middle = (low + high) >>> 1;
+      place.set(batch.score(middle), batch.member(middle), false);
+      if (place.follows(last, last.count() - 1)) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
   }
 
   /** Returns the entry's reference. */

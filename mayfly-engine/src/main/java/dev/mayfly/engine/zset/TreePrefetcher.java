@@ -32,9 +32,6 @@ public final class TreePrefetcher {
 
   /** Notes the leaf of a reference in the set's index, unless 0, and of a score, unless NaN. */
   public void add(Blocks blocks, int head, int ref, double score) {
-    if (!Tree.mayBeCold(blocks)) {
-      return;
-    }
     if (ref != 0) {
       note(blocks, Leaf.leafOf(ref), 0, score);
     }

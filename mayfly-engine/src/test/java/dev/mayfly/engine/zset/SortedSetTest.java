@@ -143,17 +143,37 @@ class SortedSetTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"5, 0", "200, 0", "3000, 1000"})
-  void aResultCanBeSearchedOnceItHasMoved(int size, int announced) {
-    set.open(store.write("result")).startResult(announced, true);
+  @CsvSource({
+    "5, 5, 0, false",
+    "128, 200, 0, false",
+    "129, 200, 0, true",
+    "200, 70, 0, false",
+    "3000, 1100, 0, false",
+    "3000, 1100, 0, true",
+    "3, 3, 600, false",
+    "300, 300, 500, true",
+    "4, 4, 200000, false"
+  })
+  void aResultCanBeSearchedOnceItHasMoved(int size, int batchSize, int padding, boolean rising) {
+    set.open(store.write("result"));
+    Batch batch = new Batch();
     for (int i = 0; i < size; i++) {
-      double score = randomScore(size);
-      set.insert(Slice.of("m" + i), score);
-      putInModel("m" + i, score);
+      String member = "m".repeat(padding) + i;
+      double score = rising ? Math.floorDiv(i, 3) : randomScore(size);
+      if (batch.size() == batchSize || !batch.hasRoomFor(Slice.of(member))) {
+        set.insertAll(batch);
+      }
+      batch.add(Slice.of(member), score);
+      putInModel(member, score);
     }
+    set.insertAll(batch);
     set.moveTo(store.write("z"));
     assertThat(store.read("result").exists()).isFalse();
-    assertThat(store.read("z").footprint()).isLessThan(100L * size);
+    assertThat(store.read("z").footprint()).isLessThan((100 + 4L * padding) * size + 16_000);
+    assertThat(entriesOf("z")).isEqualTo(order);
+    for (int i = 0; i < size; i++) {
+      change("m".repeat(padding) + random.nextInt(2 * size), randomScore(size), 80);
+    }
     set.open(store.read("z"));
     order.forEach(entry -> checkSearches(entry.member(), entry.score(), false));
   }
@@ -200,7 +220,10 @@ class SortedSetTest {
   private void checkScanAndDescent() {
     List<Scored> seen = new ArrayList<>();
     for (long position = 0; position < Walker.END; ) {
-      position = set.scan(position, 20, (member, score) -> seen.add(scored(member, score)));
+      position = set.startScan(position, 20);
+      while (set.nextScanned()) {
+        seen.add(scored(set.member(), set.score()));
+      }
     }
     seen.sort(ORDER);
     assertThat(seen).isEqualTo(order);

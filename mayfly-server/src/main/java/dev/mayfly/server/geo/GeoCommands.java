@@ -212,11 +212,10 @@ public final class GeoCommands {
     }
     Result.reserve(call, source, set.size(), hits.count());
     try (Result result = Result.beside(call, query.destination)) {
-      result.set().startResult(hits.count(), true);
       for (int hit = 0; hit < hits.count(); hit++) {
         set.seek(hits.rank(hit));
         double score = query.storesDistance ? hits.meters(hit) / query.metersPerUnit : set.score();
-        result.set().insert(set.copyMember(), score);
+        result.add(set.member(), score);
       }
       result.store(call, query.destination, form.namesItsArea() ? SEARCH_STORED : RADIUS_STORED);
     }

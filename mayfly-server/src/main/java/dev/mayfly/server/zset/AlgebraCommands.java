@@ -61,13 +61,12 @@ final class AlgebraCommands {
     Combination combination = new Combination(call, operation, Use.STORE);
     call.reserve(combination.maxBytes());
     try (Result result = Result.beside(call, 1)) {
-      combination.fill(result.set());
+      combination.fill(result);
       result.store(call, 1, event);
     }
   }
 
   private static void count(Call call) {
-    call.reply()
-        .integer(new Combination(call, Operation.INTER, Use.COUNT).filterFirst((_, _) -> {}));
+    call.reply().integer(new Combination(call, Operation.INTER, Use.COUNT).filter(0, (_, _) -> {}));
   }
 }

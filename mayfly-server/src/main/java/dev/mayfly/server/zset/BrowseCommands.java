@@ -2,7 +2,6 @@ package dev.mayfly.server.zset;
 
 import static dev.mayfly.server.core.Flag.READONLY;
 
-import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.index.Walker;
 import dev.mayfly.engine.zset.SortedSet;
@@ -45,10 +44,9 @@ final class BrowseCommands {
 
   private static final class Scan {
     private final Call call;
-    private final Slice name = new Slice();
+    private final Slice score = new Slice();
     private final byte[] digits = new byte[Doubles.MAX_LENGTH];
     private boolean withScores = true;
-    private long visited;
 
     Scan(Call call) {
       this.call = call;
@@ -60,24 +58,21 @@ final class BrowseCommands {
       ScanOptions options =
           new ScanOptions(call, set.size() == 0 ? call.argc() : 3, this::readOption);
       position = Long.compareUnsigned(position, Walker.END) < 0 ? position : Walker.END - 1;
-      while (position < Walker.END && visited < options.count()) {
-        position =
-            set.scan(
-                position,
-                options.count() - visited,
-                (member, score) -> visit(options, member, score));
-      }
-      options.reply(call.reply(), position % Walker.END);
-    }
-
-    private void visit(ScanOptions options, Bytes member, double score) {
-      visited++;
-      if (options.matches(name.load(member))) {
-        options.add(name);
-        if (withScores) {
-          options.add(name.set(digits, 0, Doubles.write(score, digits)));
+      Reply reply = call.reply();
+      reply.array(2);
+      reply.bulk(set.startScan(position, options.count()) % Walker.END);
+      long mark = reply.open();
+      long count = 0;
+      while (set.nextScanned()) {
+        if (options.matchesAll() || options.matches(set.copyMember())) {
+          count++;
+          reply.bulk(set.member());
+          if (withScores) {
+            reply.bulk(score.set(digits, 0, Doubles.write(set.score(), digits)));
+          }
         }
       }
+      reply.close(mark, Reply.Shape.ARRAY, withScores ? 2 * count : count);
     }
 
     private int readOption(int index) {

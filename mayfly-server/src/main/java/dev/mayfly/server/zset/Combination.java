@@ -57,6 +57,9 @@ final class Combination {
   /** About what a plain set's member gains by becoming an entry. */
   private static final int ENTRY_BYTES = 24;
 
+  /** A union of more sets looks each member up in its result, rather than in every other set. */
+  private static final int MAX_PROBED_UNION = 4;
+
   private static final Comparator<Source> SMALLEST_FIRST = Comparator.comparingInt(s -> s.size);
   private static final Local<Operand> WALKED = new Local<>(d -> new Operand(d.accessor()));
   private static final Local<Operand> PROBED = new Local<>(d -> new Operand(d.accessor()));
@@ -114,54 +117,78 @@ final class Combination {
     Listing listing = Listing.of(reply, withScores);
     if (operation == Operation.DIFF && walked.open(sources[0].key).isSorted() && !subtracts()) {
       long mark = reply.open();
-      int count = filterFirst((member, score) -> listing.entry(reply, member, score));
+      int count = filter(0, (member, score) -> listing.entry(reply, member, score));
       reply.close(mark, Shape.ARRAY, listing.elements(count));
       return;
     }
     try (Result result = Result.beside(call, 2)) {
-      fill(result.set());
-      listing.range(reply, result.set(), 0, result.set().size(), false);
+      fill(result);
+      result.list(reply, listing);
     }
   }
 
-  void fill(SortedSet result) {
-    boolean subtracts = subtracts();
-    result.startResult(leastSize(), operation != Operation.UNION && !subtracts);
-    if (operation == Operation.UNION) {
-      for (Source source : sources) {
-        merge(source, result);
-      }
-    } else if (subtracts) {
-      merge(sources[0], result);
-      for (int i = 1; i < sources.length; i++) {
-        for (walked.open(sources[i].key).rewind(); result.size() > 0 && walked.next(); ) {
-          result.remove(walked.member());
-        }
+  void fill(Result result) {
+    if (subtracts()) {
+      subtract(result.set());
+    } else if (operation != Operation.UNION) {
+      filter(0, result::add);
+    } else if (sources.length <= MAX_PROBED_UNION) {
+      for (int source = 0; source < sources.length; source++) {
+        filter(source, result::add);
       }
     } else {
-      filterFirst(result::insert);
+      result.set().expectCount(sources[sources.length - 1].size);
+      for (Source source : sources) {
+        merge(source, result.set());
+      }
     }
   }
 
-  /** Counts the members of the first source that the others let pass, and hands them on. */
-  int filterFirst(ObjDoubleConsumer<Slice> passed) {
+  /** Counts the members of a source that the others let pass, and hands them on. */
+  int filter(int source, ObjDoubleConsumer<Slice> passed) {
     int count = 0;
-    for (walked.open(sources[0].key).rewind(); (limit == 0 || count < limit) && walked.next(); ) {
+    walked.open(sources[source].key).rewind();
+    while ((limit == 0 || count < limit) && walked.next()) {
       Slice member = walked.member();
-      double score = orZero(walked.score() * sources[0].weight);
-      int next = 1;
-      while (next < sources.length && probe(next).find(member) == (operation == Operation.INTER)) {
-        if (operation == Operation.INTER) {
-          score = aggregate.of(score, probed.score() * sources[next].weight);
-        }
-        next++;
-      }
-      if (next == sources.length) {
+      double score = combinedScore(source, member);
+      if (!Double.isNaN(score)) {
         count++;
         passed.accept(member, score);
       }
     }
     return count;
+  }
+
+  /** NaN for a member that is not in the result, or that an earlier source has put there. */
+  private double combinedScore(int source, Slice member) {
+    double score = orZero(walked.score() * sources[source].weight);
+    for (int other = 0; other < sources.length; other++) {
+      if (other == source) {
+        continue;
+      }
+      if (!probe(other).find(member)) {
+        if (operation == Operation.INTER) {
+          return Double.NaN;
+        }
+      } else if (other < source || operation == Operation.DIFF) {
+        return Double.NaN;
+      } else {
+        double weighted = probed.score() * sources[other].weight;
+        // Valkey lets the NaN of zero times infinity into an intersection, but not into a union.
+        score = aggregate.of(score, operation == Operation.UNION ? orZero(weighted) : weighted);
+      }
+    }
+    return score;
+  }
+
+  private void subtract(SortedSet result) {
+    result.expectCount((int) Math.max(0, 2L * sources[0].size - totalSize()));
+    merge(sources[0], result);
+    for (int i = 1; i < sources.length; i++) {
+      for (walked.open(sources[i].key).rewind(); result.size() > 0 && walked.next(); ) {
+        result.remove(walked.member());
+      }
+    }
   }
 
   private Operand probe(int source) {
@@ -170,14 +197,6 @@ final class Combination {
       probed.open(sources[source].key);
     }
     return probed;
-  }
-
-  private int leastSize() {
-    return switch (operation) {
-      case UNION -> sources[sources.length - 1].size;
-      case INTER -> 0;
-      case DIFF -> (int) Math.max(0, 2L * sources[0].size - totalSize());
-    };
   }
 
   private long totalSize() {

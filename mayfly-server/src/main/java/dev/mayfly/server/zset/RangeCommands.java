@@ -139,12 +139,11 @@ final class RangeCommands {
 
   private static void store(Call call, SortedSet set, Range range) {
     try (Result result = Result.beside(call, 1)) {
-      result.set().startResult(range.count(), true);
       if (range.count() > 0) {
         set.seek(range.from());
       }
       for (int i = 0; i < range.count(); i++, set.step(1)) {
-        result.set().insert(set.copyMember(), set.score());
+        result.add(set.member(), set.score());
       }
       result.store(call, 1, ZRANGESTORE);
     }

@@ -57,6 +57,7 @@ public class SortedSetParityTest {
         {ZUNION|ZINTER|ZDIFF|ZINTERCARD} {3|3|3|3|2|0|4|x} {a|plain} KEY {b|plain} {|WITHSCORES|WITHSCORES|LIMIT 1|LIMIT -1}
         {ZUNION|ZINTER} 2 {a|plain} KEY WEIGHTS {1|2|0.5|inf} {3|1|x|} {|AGGREGATE {sum|MIN|MAX|COUNT}} WITHSCORES
         {ZUNIONSTORE|ZINTERSTORE|ZDIFFSTORE} KEY 2 {a|plain} KEY {|||WEIGHTS 2 1|AGGREGATE MAX|WITHSCORES}
+        ZUNION {4 a b c plain WEIGHTS|5 a b c plain a WEIGHTS 3} {1|inf} {2|inf} {1|0.5} 1 {|AGGREGATE {MIN|MAX}} WITHSCORES
         ZDIFF 12 a b none none none none none none none none none plain WITHSCORES
         """);
 
@@ -70,6 +71,7 @@ public class SortedSetParityTest {
         {ZREMRANGEBYRANK a 30 170|ZREMRANGEBYSCORE b 20 60|ZPOPMAX a 70|ZPOPMIN b 70|COPY a b REPLACE}
         {ZRANK|ZREVRANK|ZREM} {a|b} m{1|2|3|4|5}{0|1|2|3|4|5}{0|1|2|3|4|5}
         {ZUNIONSTORE|ZINTERSTORE|ZDIFFSTORE} b 2 a b
+        {ZUNION|ZINTER} {2 a b WEIGHTS|5 a b a b a WEIGHTS 1 2 3} {1|0.25} {1|7} WITHSCORES
         ZRANGESTORE b a 20 -20
         """
               .formatted(manyMembers(), "long".repeat(200)));
