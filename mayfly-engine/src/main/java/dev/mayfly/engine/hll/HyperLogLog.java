@@ -89,14 +89,8 @@ public final class HyperLogLog {
 
   /** Estimates how many elements a sketch has seen, and leaves the result in it. */
   public long recount(Key key) {
-    long count;
-    if (isSparse(key)) {
-      loadSparse(key);
-      count = sparse.estimate();
-    } else {
-      mergeInto(registers.clear(), key);
-      count = registers.estimate();
-    }
+    mergeInto(registers.clear(), key);
+    long count = registers.estimate();
     writeLastCount(key, count);
     return count;
   }

@@ -7,8 +7,12 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * A sketch's 16,384 registers in their dense form, for merging and counting: six bits each, lowest
- * bit first. Eight of them, in six bytes, are a group.
+ * A sketch's 16,384 registers, for merging and counting. The dense form packs them into six bits
+ * each, lowest bit first. Here each group of eight has a word to itself, so that none straddles two
+ * and the JIT can merge them with vectors.
+ *
+ * <p>The sums that an estimate needs follow each raise, so counting sparse sketches takes only as
+ * long as reading them.
  */
 public final class Registers {
   static final int INDEX_BITS = 14;
@@ -22,28 +26,34 @@ public final class Registers {
   private static final int HIGHEST_RANK = RANK_BITS + 1;
   private static final int MASK = (1 << BITS) - 1;
   private static final int PAIR_MASK = (1 << (2 * BITS)) - 1;
-  private static final int GROUPS_BETWEEN_SKIPS = 8;
+  private static final int GROUP_SIZE = 8;
+  private static final int GROUP_BYTES = GROUP_SIZE * BITS / Byte.SIZE;
+  private static final int GROUPS = COUNT / GROUP_SIZE;
 
   /** The lowest bit of each register of a group. */
   private static final long EACH_REGISTER = 0x041041041041L;
 
-  private static final byte[] ZEROS = new byte[DENSE_BYTES];
+  private static final long HIGH_BITS = EACH_REGISTER << (BITS - 1);
+  private static final long LOW_BITS = HIGH_BITS - EACH_REGISTER;
+  private static final long[] ZEROS = new long[GROUPS];
 
-  /** The {@link #weight} of two registers together. */
-  private static final double[] PAIR_WEIGHTS =
+  /** The {@link #weight} of two registers together, or of one alone. */
+  private static final long[] WEIGHTS =
       IntStream.rangeClosed(0, PAIR_MASK)
-          .mapToDouble(pair -> weight(pair & MASK) + weight(pair >> BITS))
+          .mapToLong(pair -> weight(pair & MASK) + weight(pair >> BITS))
           .toArray();
 
-  /** A register that straddles two words lies within one of the words that start halfway. */
-  private static final long[] HIGH_BITS = highBitsOfWholeRegisters(0);
+  private final long[] groups = new long[GROUPS];
+  private final long[] otherGroups = new long[GROUPS];
 
-  private static final long[] HIGH_BITS_HALFWAY = highBitsOfWholeRegisters(Integer.BYTES);
-
-  /** There is a word of zeros after the registers, so that any of them can be read in a word. */
+  /** With room for the word of the last group. */
   private final byte[] dense = new byte[DENSE_BYTES + Long.BYTES];
 
-  private final byte[] other = new byte[dense.length];
+  /** Whether {@link #used} and {@link #weights} are right, and no register is full. */
+  private boolean summed = true;
+
+  private int used;
+  private long weights;
 
   static int indexOf(long hash) {
     return (int) hash & (COUNT - 1);
@@ -53,121 +63,137 @@ public final class Registers {
     return Long.numberOfTrailingZeros((hash >>> INDEX_BITS) | (1L << RANK_BITS)) + 1;
   }
 
-  /** What a register adds to the estimator's sum, unless it is at either end of its range. */
-  static double weight(int value) {
-    return value == 0 || value >= HIGHEST_RANK ? 0 : Math.scalb(1.0, -value);
+  /**
+   * What a register adds to the estimator's sum, unless it is at either end of its range. The unit
+   * is the least weight, in which the sum of all is exact as an unsigned number.
+   */
+  static long weight(int value) {
+    return value == 0 ? 0 : (1L << RANK_BITS) >>> value;
   }
 
   /**
    * The improved estimator of Otmar Ertl, "New cardinality estimation algorithms for HyperLogLog
    * sketches", from how many registers are empty or full and from the weights of the others.
    */
-  static long estimate(int empty, int full, double weights) {
+  static long estimate(int empty, int full, long weights) {
+    double unsignedWeights = Math.abs((double) weights); // at most 2^63
     double sum =
-        Math.scalb(COUNT * tau((double) (COUNT - full) / COUNT), -RANK_BITS)
-            + weights
+        (COUNT * tau((double) (COUNT - full) / COUNT) + unsignedWeights) / (1L << RANK_BITS)
             + COUNT * sigma((double) empty / COUNT);
     return Math.round(0.5 / Math.log(2) * COUNT * COUNT / sum);
   }
 
   public int get(int index) {
-    int bit = index * BITS;
-    return (int) ((long) LONGS.get(dense, bit >>> 3) >>> (bit & 7)) & MASK;
+    return (int) (groups[groupOf(index)] >>> shiftOf(index)) & MASK;
   }
 
   public Registers clear() {
-    Arrays.fill(dense, (byte) 0);
+    Arrays.fill(groups, 0);
+    summed = true;
+    used = 0;
+    weights = 0;
     return this;
   }
 
   public long estimate() {
-    int used = 0;
-    int full = 0;
-    double weights = 0;
-    for (int at = 0; at < DENSE_BYTES; ) {
-      if ((long) LONGS.get(dense, at) == 0) {
-        at = firstUsedByte(at) / BITS * BITS;
-      }
-      for (int end = Math.min(at + GROUPS_BETWEEN_SKIPS * BITS, DENSE_BYTES);
-          at < end;
-          at += BITS) {
-        long group = (long) LONGS.get(dense, at);
-        used += countNonZero(group);
-        if ((group & (EACH_REGISTER << (BITS - 1))) != 0) {
-          full += Byte.SIZE - countNonZero(group ^ (EACH_REGISTER * HIGHEST_RANK));
-        }
-        weights +=
-            (pairWeight(group, 0) + pairWeight(group, 1))
-                + (pairWeight(group, 2) + pairWeight(group, 3));
-      }
-    }
-    return estimate(COUNT - used, full, weights);
+    return summed
+        ? estimate(COUNT - used, 0, weights)
+        : estimate(count(0), count(HIGHEST_RANK), sumWeights());
   }
 
-  /** The first register from {@code index} on that does not hold {@code value}, or the count. */
-  int endOfRun(int index, int value) {
-    int end = index;
-    if (value == 0 && (long) LONGS.get(dense, index * BITS / Byte.SIZE) == 0) {
-      end = Math.max(index, firstUsedByte(index * BITS / Byte.SIZE) * Byte.SIZE / BITS);
+  /** The first register from {@code index} on that is not zero, or the count. */
+  int nextUsed(int index) {
+    int group = groupOf(index);
+    long rest = groups[group] & (-1L << shiftOf(index));
+    if (rest == 0) {
+      int zeros = Arrays.mismatch(groups, group + 1, GROUPS, ZEROS, group + 1, GROUPS);
+      if (zeros < 0) {
+        return COUNT;
+      }
+      group += 1 + zeros;
+      rest = groups[group];
     }
-    while (end < COUNT && get(end) == value) {
-      end++;
-    }
-    return end;
+    return group * GROUP_SIZE + Long.numberOfTrailingZeros(rest) / BITS;
   }
 
   void raise(int index, int rank) {
-    int bit = index * BITS;
-    long rise = Math.max(0, rank - get(index));
-    LONGS.set(dense, bit >>> 3, (long) LONGS.get(dense, bit >>> 3) + (rise << (bit & 7)));
+    int old = get(index);
+    if (rank > old) {
+      groups[groupOf(index)] += (long) (rank - old) << shiftOf(index);
+      used += old == 0 ? 1 : 0;
+      weights += WEIGHTS[rank] - WEIGHTS[old];
+      if (rank == HIGHEST_RANK) {
+        summed = false;
+      }
+    }
   }
 
   void mergeDense(Bytes sketch, int offset) {
-    sketch.read(offset, other, 0, DENSE_BYTES);
-    raiseWords(dense, other, 0, HIGH_BITS);
-    raiseWords(dense, other, Integer.BYTES, HIGH_BITS_HALFWAY);
+    sketch.read(offset, dense, 0, DENSE_BYTES);
+    if (summed && used == 0) {
+      unpack(dense, groups);
+    } else {
+      unpack(dense, otherGroups);
+      raiseAll(groups, otherGroups);
+    }
+    summed = false;
   }
 
+  /** Also overwrites the two bytes after the registers. */
   void writeDense(byte[] target, int offset) {
-    System.arraycopy(dense, 0, target, offset, DENSE_BYTES);
+    for (int group = 0; group < GROUPS; group++) {
+      LONGS.set(target, offset + group * GROUP_BYTES, groups[group]);
+    }
   }
 
-  private int firstUsedByte(int from) {
-    int zeros = Arrays.mismatch(dense, from, DENSE_BYTES, ZEROS, from, DENSE_BYTES);
-    return zeros < 0 ? DENSE_BYTES : from + zeros;
+  private int count(int value) {
+    long sought = EACH_REGISTER * value;
+    int others = 0;
+    for (long group : groups) {
+      long difference = group ^ sought;
+      others += Long.bitCount((((difference & LOW_BITS) + LOW_BITS) | difference) & HIGH_BITS);
+    }
+    return COUNT - others;
   }
 
-  /** Compares all the registers of a word at once, in a loop that the JIT turns into vectors. */
-  private static void raiseWords(byte[] mine, byte[] theirs, int start, long[] highBits) {
-    for (int word = 0; word < highBits.length; word++) {
-      long high = highBits[word];
-      long own = (long) LONGS.get(mine, start + word * Long.BYTES);
-      long given = (long) LONGS.get(theirs, start + word * Long.BYTES);
-      long lowBitsNotLess = (given | high) - (own & (high - (high >>> (BITS - 1))));
-      long notLess = ((given & ~own) | (~(given ^ own) & lowBitsNotLess)) & high;
+  private long sumWeights() {
+    long sum = 0;
+    for (long group : groups) {
+      sum +=
+          (pairWeight(group, 0) + pairWeight(group, 1))
+              + (pairWeight(group, 2) + pairWeight(group, 3));
+    }
+    return sum;
+  }
+
+  private static void unpack(byte[] dense, long[] groups) {
+    for (int group = 0; group < GROUPS; group++) {
+      groups[group] = (long) LONGS.get(dense, group * GROUP_BYTES) & (HIGH_BITS | LOW_BITS);
+    }
+  }
+
+  /** Compares all the registers of a group at once. */
+  private static void raiseAll(long[] mine, long[] theirs) {
+    for (int group = 0; group < GROUPS; group++) {
+      long own = mine[group];
+      long given = theirs[group];
+      long lowBitsNotLess = (given | HIGH_BITS) - (own & LOW_BITS);
+      long notLess = (given ^ ((given ^ lowBitsNotLess) & ~(given ^ own))) & HIGH_BITS;
       long taken = (notLess << 1) - (notLess >>> (BITS - 1));
-      LONGS.set(mine, start + word * Long.BYTES, own ^ ((own ^ given) & taken));
+      mine[group] = own ^ ((own ^ given) & taken);
     }
   }
 
-  private static long[] highBitsOfWholeRegisters(int start) {
-    long[] words = new long[DENSE_BYTES / Long.BYTES];
-    for (int index = 0; index < COUNT; index++) {
-      int bit = index * BITS - start * Byte.SIZE;
-      if (bit >= 0 && bit % Long.SIZE + BITS <= Long.SIZE) {
-        words[bit / Long.SIZE] |= 1L << (bit % Long.SIZE + BITS - 1);
-      }
-    }
-    return words;
+  private static int groupOf(int index) {
+    return index >>> 3;
   }
 
-  private static int countNonZero(long group) {
-    long low = EACH_REGISTER * (MASK >> 1);
-    return Long.bitCount((((group & low) + low) | group) & (EACH_REGISTER << (BITS - 1)));
+  private static int shiftOf(int index) {
+    return (index & (GROUP_SIZE - 1)) * BITS;
   }
 
-  private static double pairWeight(long group, int pair) {
-    return PAIR_WEIGHTS[(int) (group >>> (pair * 2 * BITS)) & PAIR_MASK];
+  private static long pairWeight(long group, int pair) {
+    return WEIGHTS[(int) (group >>> (pair * 2 * BITS)) & PAIR_MASK];
   }
 
   private static double sigma(double share) {

@@ -3,7 +3,6 @@ package dev.mayfly.engine.hll;
 import static dev.mayfly.engine.hll.Murmur.LONGS;
 
 import dev.mayfly.engine.bytes.Bytes;
-import java.util.Arrays;
 import java.util.StringJoiner;
 
 /**
@@ -34,7 +33,6 @@ final class Sparse {
   private static final long EACH_SHORT = 0x0001000100010001L;
 
   private final byte[] runs = new byte[MAX_BYTES + Long.BYTES];
-  private final int[] histogram = new int[MAX_VALUE + 1];
   private int length;
 
   byte[] array() {
@@ -65,8 +63,7 @@ final class Sparse {
       if (value > MAX_VALUE || length > maxBytes) {
         return false;
       }
-      end = value == 0 ? Registers.COUNT : index + MAX_REPEATS;
-      end = Math.min(end, registers.endOfRun(index, value));
+      end = value == 0 ? registers.nextUsed(index) : endOfRepeats(registers, index, value);
       length = writeRun(length, value, end - index);
     }
     return length <= maxBytes;
@@ -75,28 +72,16 @@ final class Sparse {
   void mergeInto(Registers registers) {
     int index = 0;
     for (int at = 0; at < length; at += bytesAt(at)) {
+      int value = valueAt(at);
       int end = requireWithin(index + spanAt(at));
-      for (int value = valueAt(at); value != 0 && index < end; index++) {
-        registers.raise(index, value);
+      if (value != 0) {
+        do {
+          registers.raise(index++, value);
+        } while (index != end);
       }
       index = end;
     }
     requireWhole(index);
-  }
-
-  long estimate() {
-    Arrays.fill(histogram, 0);
-    int index = 0;
-    for (int at = 0; at < length; at += bytesAt(at)) {
-      histogram[valueAt(at)] += spanAt(at);
-      index = requireWithin(index + spanAt(at));
-    }
-    requireWhole(index);
-    double weights = 0;
-    for (int value = 1; value <= MAX_VALUE; value++) {
-      weights += histogram[value] * Registers.weight(value);
-    }
-    return Registers.estimate(histogram[0], 0, weights);
   }
 
   /** Raises a register to {@code rank}, at most {@link #MAX_VALUE}, and says whether it rose. */
@@ -137,6 +122,14 @@ final class Sparse {
       words.add((valueAt(at) == 0 ? zeros : "v:" + valueAt(at) + ",") + spanAt(at));
     }
     return words.toString();
+  }
+
+  private static int endOfRepeats(Registers registers, int index, int value) {
+    int end = index + 1;
+    while (end < Math.min(index + MAX_REPEATS, Registers.COUNT) && registers.get(end) == value) {
+      end++;
+    }
+    return end;
   }
 
   private void split(int at, int before, int rank) {

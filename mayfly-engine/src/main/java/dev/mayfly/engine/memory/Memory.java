@@ -27,6 +27,9 @@ final class Memory {
   /** Up to here, a few moves take less time than a call of the JVM's copying routine. */
   private static final int MAX_WORDWISE_BYTES = 32;
 
+  /** The JIT makes no vectors for a loop that it has seen end soon, so short runs stay out. */
+  private static final int MIN_VECTOR_BYTES = 512;
+
   private Memory() {}
 
   static byte getByte(long address) {
@@ -92,15 +95,24 @@ final class Memory {
     MemorySegment.copy(ALL, from, ALL, to, count);
   }
 
-  /** The JIT turns the loop over a slice into vectors, which it does not for {@link #getLong}. */
   static long countBits(long address, int count) {
-    int words = count / Long.BYTES;
-    long bits = 0;
-    for (int word = 0; word < words; word++) {
-      bits += Long.bitCount(getLong(address + (long) word * Long.BYTES));
+    int at = count < MIN_VECTOR_BYTES ? 0 : count & -Long.BYTES;
+    long bits = at == 0 ? 0 : countBitsByVectors(address, at / Long.BYTES);
+    for (; at <= count - Long.BYTES; at += Long.BYTES) {
+      bits += Long.bitCount(getLong(address + at));
     }
-    for (int at = words * Long.BYTES; at < count; at++) {
+    for (; at < count; at++) {
       bits += Integer.bitCount(getByte(address + at) & 0xFF);
+    }
+    return bits;
+  }
+
+  /** The JIT turns a loop over a slice into vectors, but not one over {@link #getLong}. */
+  private static int countBitsByVectors(long address, int words) {
+    MemorySegment slice = ALL.asSlice(address, (long) words * Long.BYTES);
+    int bits = 0;
+    for (int word = 0; word < words; word++) {
+      bits += Long.bitCount((long) LONG.get(slice, (long) word * Long.BYTES));
     }
     return bits;
   }

@@ -120,19 +120,23 @@ public final class Bitmaps {
     }
     for (int source = 1; source < sources.size(); source++) {
       load(sources.get(source), from, count, piece);
-      // One plain loop for each operator, so that the JIT uses vector instructions.
-      if (operator == Operator.AND) {
-        for (int i = 0; i < count; i++) {
-          result[i] &= piece[i];
-        }
-      } else if (operator == Operator.OR) {
-        for (int i = 0; i < count; i++) {
-          result[i] |= piece[i];
-        }
-      } else {
-        for (int i = 0; i < count; i++) {
-          result[i] ^= piece[i];
-        }
+      combineWords(operator, result, piece, Math.ceilDiv(count, Long.BYTES));
+    }
+  }
+
+  /** One plain loop for each operator, so that the JIT uses vector instructions. */
+  private static void combineWords(Operator operator, byte[] result, byte[] other, int words) {
+    if (operator == Operator.AND) {
+      for (int i = 0; i < words; i++) {
+        setWord(result, i, word(result, i) & word(other, i));
+      }
+    } else if (operator == Operator.OR) {
+      for (int i = 0; i < words; i++) {
+        setWord(result, i, word(result, i) | word(other, i));
+      }
+    } else {
+      for (int i = 0; i < words; i++) {
+        setWord(result, i, word(result, i) ^ word(other, i));
       }
     }
   }
@@ -163,9 +167,19 @@ public final class Bitmaps {
     Arrays.fill(target, present, count, (byte) 0);
   }
 
+  /** Goes on to the end of a word. */
   private static void invert(byte[] bytes, int count) {
-    for (int i = 0; i < count; i++) {
-      bytes[i] = (byte) ~bytes[i];
+    int words = Math.ceilDiv(count, Long.BYTES);
+    for (int i = 0; i < words; i++) {
+      setWord(bytes, i, ~word(bytes, i));
     }
+  }
+
+  private static long word(byte[] bytes, int index) {
+    return (long) Slice.LONGS.get(bytes, index * Long.BYTES);
+  }
+
+  private static void setWord(byte[] bytes, int index, long word) {
+    Slice.LONGS.set(bytes, index * Long.BYTES, word);
   }
 }

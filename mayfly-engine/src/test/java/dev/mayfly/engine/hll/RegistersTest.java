@@ -1,7 +1,6 @@
 package dev.mayfly.engine.hll;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.mayfly.engine.bytes.Slice;
 import java.util.Arrays;
@@ -15,22 +14,31 @@ class RegistersTest {
   private final int[] model = new int[Registers.COUNT];
 
   @ParameterizedTest(name = "{0} raises to ranks from {1} to {2}")
-  @CsvSource({"3, 1, 5", "700, 1, 51", "20000, 1, 63", "300000, 30, 51"})
+  @CsvSource({"3, 1, 5", "700, 1, 51", "20000, 1, 63", "300000, 30, 51", "300000, 1, 1"})
   void mergesAndCountsAsOneRegisterAtATimeWould(int raises, int lowest, int highest) {
     Registers union = randomRegisters(raises, lowest, highest);
-    byte[] dense = new byte[Registers.DENSE_BYTES];
+    assertEqualsModel(union);
+    byte[] dense = new byte[Registers.DENSE_BYTES + Long.BYTES];
     randomRegisters(raises, lowest, highest).writeDense(dense, 0);
     union.mergeDense(Slice.of(dense), 0);
+    assertEqualsModel(union);
 
+    union.writeDense(dense, 0);
+    union.clear().mergeDense(Slice.of(dense), 0);
+    assertEqualsModel(union);
+  }
+
+  private void assertEqualsModel(Registers union) {
     assertThat(IntStream.range(0, Registers.COUNT).map(union::get).toArray()).isEqualTo(model);
-    double weights = Arrays.stream(model).mapToDouble(Registers::weight).sum();
-    assertThat(union.estimate())
-        .isCloseTo(Registers.estimate(countOf(0), countOf(51), weights), withinPercentage(1e-9));
-    for (int index = 0, end; index < Registers.COUNT; index = end) {
-      end = union.endOfRun(index, model[index]);
-      assertThat(Arrays.copyOfRange(model, index, end)).containsOnly(model[index]);
-      assertThat(end == Registers.COUNT || model[end] != model[index]).isTrue();
+    long weights = Arrays.stream(model).mapToLong(Registers::weight).sum();
+    assertThat(union.estimate()).isEqualTo(Registers.estimate(countOf(0), countOf(51), weights));
+    int[] nextUsed = new int[Registers.COUNT];
+    for (int index = Registers.COUNT - 1, next = Registers.COUNT; index >= 0; index--) {
+      next = model[index] == 0 ? next : index;
+      nextUsed[index] = next;
     }
+    assertThat(IntStream.range(0, Registers.COUNT).map(union::nextUsed).toArray())
+        .isEqualTo(nextUsed);
   }
 
   private int countOf(int value) {
