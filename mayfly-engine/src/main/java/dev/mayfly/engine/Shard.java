@@ -1,6 +1,5 @@
 package dev.mayfly.engine;
 
-import static dev.mayfly.engine.Key.NO_DEADLINE;
 
 import dev.mayfly.engine.index.HashIndex;
 import dev.mayfly.engine.memory.Slabs;
@@ -14,8 +13,6 @@ import java.util.Arrays;
  * Counts may be read without the lock, as estimates.
  */
 public final class Shard {
-  /** Deadlines are summed in seconds, and up to this one, so that the sum cannot overflow. */
-  private static final long MAX_SUMMED_SECONDS = 1L << 33;
 
   public final Storage storage;
   public final Gleaner gleaner = new Gleaner(this);
@@ -26,11 +23,8 @@ public final class Shard {
   private final RecordView moving;
   private final Slabs.Mover mover = this::recordMoved;
   private final int[] tables;
-  private final long[] volatileKeys;
-  private final long[] deadlineSums;
-  private final long[] keysWithTimedMembers;
+  private final Census census;
   private long careAfterMillis = HashIndex.NEVER;
-  private long keys;
   private boolean parity;
 
   Shard(int number, Storage storage, int databases, Agenda agenda) {
@@ -41,9 +35,7 @@ public final class Shard {
     this.moving = new RecordView(storage);
     // The extra place is for the key of Accessor.openScratch.
     this.tables = new int[databases + 1];
-    this.volatileKeys = new long[databases + 1];
-    this.deadlineSums = new long[databases + 1];
-    this.keysWithTimedMembers = new long[databases + 1];
+    this.census = new Census(databases + 1);
   }
 
   public int number() {
@@ -56,7 +48,7 @@ public final class Shard {
   }
 
   public long keys() {
-    return keys;
+    return census.keys();
   }
 
   public long keys(int database) {
@@ -65,24 +57,20 @@ public final class Shard {
 
   /** How many keys have a deadline. */
   public long volatileKeys(int database) {
-    return volatileKeys[database];
+    return census.volatileKeys(database);
   }
 
   public long volatileKeys() {
-    long total = 0;
-    for (long count : volatileKeys) {
-      total += count;
-    }
-    return total;
+    return census.volatileKeys();
   }
 
   public long deadlineSumSeconds(int database) {
-    return deadlineSums[database];
+    return census.deadlineSumSeconds(database);
   }
 
   /** How many keys have a member with a deadline. */
   public long keysWithTimedMembers(int database) {
-    return keysWithTimedMembers[database];
+    return census.keysWithTimedMembers(database);
   }
 
   /** Large values and databases that are still being freed. */
@@ -135,22 +123,19 @@ public final class Shard {
   }
 
   void countKeys(int change) {
-    keys += change;
+    census.countKeys(change);
   }
 
   void deadlineChanged(int database, long fromMillis, long toMillis) {
     if (fromMillis != toMillis) {
-      volatileKeys[database] +=
-          (fromMillis == NO_DEADLINE ? 1 : 0) - (toMillis == NO_DEADLINE ? 1 : 0);
-      deadlineSums[database] += summed(toMillis) - summed(fromMillis);
+      census.deadlineChanged(database, fromMillis, toMillis);
       needsCareAfter(RecordView.orNever(toMillis));
     }
   }
 
   void memberDueChanged(int database, long fromMillis, long toMillis) {
     if (fromMillis != toMillis) {
-      keysWithTimedMembers[database] +=
-          (fromMillis == HashIndex.NEVER ? 1 : 0) - (toMillis == HashIndex.NEVER ? 1 : 0);
+      census.memberDueChanged(database, fromMillis, toMillis);
       needsCareAfter(toMillis);
     }
   }
@@ -181,26 +166,20 @@ public final class Shard {
   }
 
   void dropDatabase(int database) {
-    if (keys(database) == keys) {
+    if (keys(database) == keys()) {
       clear();
     } else if (tables[database] != 0) {
-      keys -= keys(database);
+      census.dropDatabase(database, keys(database));
       garbage.discardDatabase(tables[database]);
       storage.index.forgetSlots();
       tables[database] = 0;
-      volatileKeys[database] = 0;
-      deadlineSums[database] = 0;
-      keysWithTimedMembers[database] = 0;
       needsCareAfter(Agenda.GARBAGE);
     }
   }
 
   void clear() {
     Arrays.fill(tables, 0);
-    Arrays.fill(volatileKeys, 0);
-    Arrays.fill(deadlineSums, 0);
-    Arrays.fill(keysWithTimedMembers, 0);
-    keys = 0;
+    census.clear();
     garbage.forget();
     storage.clear();
     reschedule();
@@ -212,9 +191,7 @@ public final class Shard {
     tables[first] = tables[second];
     tables[second] = table;
     storage.index.forgetSlots();
-    swap(volatileKeys, first, second);
-    swap(deadlineSums, first, second);
-    swap(keysWithTimedMembers, first, second);
+    census.swapDatabases(first, second);
   }
 
   private void recordMoved(int from, int to) {
@@ -227,15 +204,5 @@ public final class Shard {
       slot = tables[database] == 0 ? 0 : storage.index.slotOf(tables[database], hash, from);
     }
     storage.index.replace(slot, to);
-  }
-
-  private static long summed(long deadlineMillis) {
-    return deadlineMillis == NO_DEADLINE ? 0 : Math.min(deadlineMillis / 1000, MAX_SUMMED_SECONDS);
-  }
-
-  private static void swap(long[] counts, int first, int second) {
-    long count = counts[first];
-    counts[first] = counts[second];
-    counts[second] = count;
   }
 }

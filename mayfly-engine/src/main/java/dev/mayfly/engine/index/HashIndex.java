@@ -39,12 +39,6 @@ public final class HashIndex {
   /** The table that is being walked, which must not shrink meanwhile. */
   private int pinned;
 
-  /** The last search, which is a hint for the next: a pipeline often names one key throughout. */
-  private long lastHash;
-
-  private long lastStamp;
-  private long lastSlot;
-
   public HashIndex(Blocks blocks, Ropes ropes) {
     this.blocks = blocks;
     this.ropes = ropes;
@@ -110,18 +104,18 @@ public final class HashIndex {
 
   /** The slot whose reference matches {@code key}, which is the last that the resolver saw. */
   public long find(int table, Slice key, Resolver resolver) {
-    long stamp = stamp(table, version());
-    long hint = key.hash() == lastHash && stamp == lastStamp ? lastSlot : key.hint(stamp);
+    return find(table, key, key.hint(stamp(table, version())), resolver);
+  }
+
+  /** The same, trying first a slot that was found in this table at this {@link #version}, or 0. */
+  public long find(int table, Slice key, long hint, Resolver resolver) {
     if (hint != 0) {
       int ref = ref(hint);
       if (ref != 0 && resolver.matches(ref, key)) {
         return hint;
       }
     }
-    lastHash = key.hash();
-    lastStamp = stamp;
-    lastSlot = search(table, key, resolver);
-    return lastSlot;
+    return search(table, key, resolver);
   }
 
   /**

@@ -19,6 +19,12 @@ public final class Entry extends RecordView {
   private long slot;
   private int indexShape;
 
+  /** The last search, which is a hint for the next: a pipeline often names one key throughout. */
+  private long lastHash;
+
+  private long lastStamp;
+  private long lastSlot;
+
   public Entry(Storage storage) {
     super(storage);
   }
@@ -29,7 +35,7 @@ public final class Entry extends RecordView {
     this.table = table;
     this.name = name;
     this.indexShape = storage.index.shape();
-    this.slot = table == 0 ? 0 : storage.index.find(table, name, this);
+    this.slot = table == 0 ? 0 : search(name);
     if (slot == 0) {
       ref = 0;
     }
@@ -113,6 +119,15 @@ public final class Entry extends RecordView {
     long hash = name().hash();
     storage.index.remove(table, currentSlot(), hash, storage.resolver);
     free();
+  }
+
+  private long search(Slice name) {
+    long stamp = HashIndex.stamp(table, storage.index.version());
+    long hint = name.hash() == lastHash && stamp == lastStamp ? lastSlot : name.hint(stamp);
+    lastHash = name.hash();
+    lastStamp = stamp;
+    lastSlot = storage.index.find(table, name, hint, this);
+    return lastSlot;
   }
 
   private void create(int fresh, long deadlineMillis) {

@@ -6,7 +6,6 @@ import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Session;
 import dev.mayfly.server.resp.RequestParser;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -76,10 +75,6 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
   @Override
   public Channel channel() {
     return channel;
-  }
-
-  ByteBufAllocator allocator() {
-    return channel.alloc();
   }
 
   @Override
@@ -200,7 +195,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
    */
   @Nullable ByteBuf allocate(int bytes) {
     try {
-      return channel.alloc().directBuffer(bytes);
+      return loop.buffers().take(bytes);
     } catch (OutOfMemoryError exhausted) {
       loop.limits().dropForMemory(session);
       return null;
@@ -238,7 +233,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
     if (serving || closed) {
       return;
     }
-    if (session.isKilled() || !channel.isActive()) {
+    if (session.isKilled()
+        || !channel.isActive()
+        || (session.closeAfterReply && outputBytes() == 0)) {
       close();
     } else if (session.closeAfterReply && !closing) {
       closing = true;
@@ -249,12 +246,17 @@ final class Connection extends ChannelInboundHandlerAdapter implements SocketLin
   }
 
   void close() {
+    release();
+    channel.close();
+  }
+
+  /** Lets go of all but the socket. */
+  void release() {
     closed = true;
     closing = true;
     input.release();
     core.sessions().close(session);
     loop.forget(this);
-    channel.close();
   }
 
   /** Drops the client if its unread replies, with {@code moreBytes}, are past its limits. */

@@ -1,7 +1,6 @@
 package dev.mayfly.server.net;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -71,13 +70,13 @@ final class Input {
   }
 
   /** Gives up the window unless much is left in it, and returns the array if so. */
-  byte @Nullable [] giveBack(ByteBufAllocator allocator) {
+  byte @Nullable [] giveBack() {
     int left = end - start;
     if (left > WINDOW_BYTES || window.length == 0) {
       return null;
     }
     if (left > 0) {
-      arrived.addFirst(allocator.directBuffer(left).writeBytes(window, start, left));
+      arrived.addFirst(Buffers.POOL.directBuffer(left).writeBytes(window, start, left));
       arrivedBytes += left;
     }
     return dropWindow();

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,7 @@ final class Loop {
   private final Previewer previewer;
   private final Dispatcher dispatcher;
   private final Caretaker caretaker;
+  private final Buffers buffers = new Buffers();
   private final Set<Connection> connections = new HashSet<>();
   private final ArrayDeque<Connection> ready = new ArrayDeque<>();
   private final Queue<Connection> wokenElsewhere = new ConcurrentLinkedQueue<>();
@@ -100,6 +102,10 @@ final class Loop {
     return limits;
   }
 
+  Buffers buffers() {
+    return buffers;
+  }
+
   ChannelFuture register(Channel channel) {
     EventLoop loop = netty;
     return loop.register(channel);
@@ -109,11 +115,17 @@ final class Loop {
   void adopt(Channel channel) {
     Connection connection = new Connection(core, this, channel);
     channel.pipeline().addLast(connection);
-    netty.execute(
-        () -> {
-          connections.add(connection);
-          register(channel).addListener(registration -> connection.wake());
-        });
+    channel.config().setRecvByteBufAllocator(buffers);
+    try {
+      netty.execute(
+          () -> {
+            connections.add(connection);
+            register(channel).addListener(registration -> connection.wake());
+          });
+    } catch (RejectedExecutionException stoppedFirst) {
+      core.sessions().close(connection.session());
+      channel.unsafe().closeForcibly();
+    }
   }
 
   void forget(Connection connection) {
@@ -177,6 +189,8 @@ final class Loop {
     while (!netty.isTerminated()) {
       netty.runNow();
     }
+    List.copyOf(connections).forEach(Connection::release); // those adopted meanwhile
+    buffers.free();
   }
 
   private static void report(Throwable failure) {

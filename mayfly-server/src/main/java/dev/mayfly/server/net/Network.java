@@ -7,9 +7,7 @@ import dev.mayfly.server.config.Settings;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.tls.Tls;
 import dev.mayfly.server.tls.TlsSettings;
-import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
@@ -153,14 +151,10 @@ public final class Network implements AutoCloseable {
     }
 
     private void configure(Channel channel) {
-      // Netty's default allocator would keep the buffers of one huge value for good.
-      channel.config().setAllocator(PooledByteBufAllocator.DEFAULT);
+      channel.config().setAllocator(Buffers.POOL);
       // A client may close its sending side and still read the replies.
       channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
-      channel
-          .config()
-          .setRecvByteBufAllocator(
-              new AdaptiveRecvByteBufAllocator(1024, 4096, Input.WINDOW_BYTES));
+
       if (channel instanceof SocketChannel) {
         configureTcp(channel);
       }

@@ -68,7 +68,7 @@ final class Pipeline {
       }
       output.send();
       output.begin(null);
-      byte[] window = input.giveBack(connection.allocator());
+      byte[] window = input.giveBack();
       if (window != null && window.length > spareWindow.length) {
         spareWindow = window;
       }
