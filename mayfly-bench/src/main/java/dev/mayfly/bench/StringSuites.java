@@ -35,7 +35,7 @@ final class StringSuites {
           "evicting",
           overfull("allkeys-lru"),
           overfull("allkeys-lfu"),
-          overfull("allkeys-adaptive"));
+          overfull("allkeys-adaptive").withoutPeers());
 
   static final Suite MEMORY =
       Suite.of(

@@ -21,23 +21,30 @@ public record Throughput(String name, List<Dataset> datasets, boolean sharesServ
 
   /** The workloads that run, in order, on one server filled by {@code fill} for each key. */
   public record Dataset(
-      int keys, String fill, List<String> flags, Setup setup, List<Workload> workloads) {
+      int keys,
+      String fill,
+      List<String> flags,
+      Setup setup,
+      boolean needsMayfly,
+      List<Workload> workloads) {
     public Dataset(int keys, String fill, Workload... workloads) {
-      this(keys, fill, List.of(), _ -> {}, List.of(workloads));
+      this(keys, fill, List.of(), _ -> {}, false, List.of(workloads));
     }
 
     public Dataset withFlags(String... serverFlags) {
-      return new Dataset(keys, fill, List.of(serverFlags), setup, workloads);
+      return new Dataset(keys, fill, List.of(serverFlags), setup, needsMayfly, workloads);
     }
 
     public Dataset withSetup(Setup before) {
-      return new Dataset(keys, fill, flags, before, workloads);
+      return new Dataset(keys, fill, flags, before, needsMayfly, workloads);
     }
 
-    /** No peer starts with an adaptive eviction policy. */
+    public Dataset withoutPeers() {
+      return new Dataset(keys, fill, flags, setup, true, workloads);
+    }
+
     private boolean runsOn(Contender contender) {
-      return contender == Contender.MAYFLY
-          || flags.stream().noneMatch(flag -> flag.endsWith("-adaptive"));
+      return contender == Contender.MAYFLY || !needsMayfly;
     }
 
     private Dataset only(List<String> rows) {
@@ -46,6 +53,7 @@ public record Throughput(String name, List<Dataset> datasets, boolean sharesServ
           fill,
           flags,
           setup,
+          needsMayfly,
           workloads.stream().filter(row -> rows.contains(row.name)).toList());
     }
   }

@@ -82,6 +82,14 @@ public final class Changes implements Observer {
     }
   }
 
+  /** Tells the listeners that a key, which is still there, has expired or is being evicted. */
+  public void announceRemoval(Key key, Removal cause) {
+    changed(key, cause == Removal.EXPIRED ? Event.EXPIRED : Event.EVICTED);
+    for (RemovalListener listener : core.removalListeners.all()) {
+      listener.removing(dispatcher, key, cause);
+    }
+  }
+
   public void noticed(Key key, Event event) {
     for (ChangeListener listener : core.changeListeners.all()) {
       listener.noticed(dispatcher, key, event);
@@ -126,7 +134,7 @@ public final class Changes implements Observer {
     if (logs()) {
       effects.beginRemoval(key.database()).add("DEL").add(key.name());
     }
-    changed(key, cause == Removal.EXPIRED ? Event.EXPIRED : Event.EVICTED);
+    announceRemoval(key, cause);
     commitEffects();
   }
 

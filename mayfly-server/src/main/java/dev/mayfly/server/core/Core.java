@@ -38,6 +38,8 @@ public final class Core {
    */
   public final Hooks<Runnable> beforeReplies = new Hooks<>(new Runnable[0]);
 
+  public final Hooks<RemovalListener> removalListeners = new Hooks<>(new RemovalListener[0]);
+
   /** Run about ten times a second by one event loop, which holds no lock. */
   public final Hooks<Consumer<Dispatcher>> ticks =
       new Hooks<>((Consumer<Dispatcher>[]) new Consumer<?>[0]);

@@ -123,11 +123,11 @@ final class MemoryChecks {
   }
 
   private String policyAndTtls() {
-    return "maxmemory-policy is %s, and %s of %s keys (%s) have a TTL"
+    return "maxmemory-policy is %s, and %s of %s (%s) have a TTL"
         .formatted(
             server.maxmemoryPolicy(),
             Units.count(server.keysWithTtl()),
-            Units.count(server.keys()),
+            Units.keys(server.keys()),
             Units.percent(server.keysWithTtl(), server.keys()));
   }
 

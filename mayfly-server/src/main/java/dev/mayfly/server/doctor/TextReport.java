@@ -41,8 +41,8 @@ final class TextReport {
     ServerFacts server = report.server();
     out.printf("%s %s at %s%n", server.product(), server.version(), address);
     out.printf(
-        "%s keys, %s without a TTL. %s used, %s, %s.%n",
-        Units.count(server.keys()),
+        "%s, %s without a TTL. %s used, %s, %s.%n",
+        Units.keys(server.keys()),
         Units.count(server.keys() - server.keysWithTtl()),
         Units.size(server.usedMemoryBytes()),
         server.maxmemoryBytes() == 0 ? "no limit" : "limit " + Units.size(server.maxmemoryBytes()),

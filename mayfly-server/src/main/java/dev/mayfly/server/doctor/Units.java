@@ -20,6 +20,10 @@ final class Units {
     return String.format(Locale.ROOT, "%,d", count);
   }
 
+  static String keys(long count) {
+    return count(count) + (count == 1 ? " key" : " keys");
+  }
+
   /** A figure, with the mark of an estimate if it is one. */
   static String marked(String figure, boolean estimated) {
     return estimated ? "~" + figure : figure;

@@ -1,6 +1,7 @@
 package dev.mayfly.server.keys;
 
 import dev.mayfly.engine.Key;
+import dev.mayfly.engine.Observer.Removal;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.Event;
 
@@ -39,9 +40,7 @@ public final class Deadlines {
       call.effect("DEL").add(key.name());
     }
     call.markForLog();
-    call.dispatcher()
-        .changes()
-        .changed(key, Event.EXPIRED); // listeners expect such a key to be still there
+    call.dispatcher().changes().announceRemoval(key, Removal.EXPIRED);
     key.delete();
     call.accessor().counts().expired++;
   }

@@ -19,6 +19,9 @@ final class PrefixTree<T> {
     /** Most labels are short enough to be compared in one step, as this. */
     long labelWord;
 
+    /** Here, a lookup need not go to the array for it. */
+    int labelLength;
+
     /** Indexed by the next byte, less {@link #firstByte}. */
     @Nullable Node<T>[] children = newArray(0);
 
@@ -32,15 +35,16 @@ final class PrefixTree<T> {
 
     void setLabel(byte[] label) {
       this.label = label;
+      labelLength = label.length;
       labelWord = Slice.of(label).firstWord();
     }
 
     boolean hasLabelAt(byte[] bytes, int at) {
-      if (label.length > Long.BYTES || at + Long.BYTES > bytes.length) {
+      if (labelLength > Long.BYTES || at + Long.BYTES > bytes.length) {
         return Arrays.equals(label, 0, label.length, bytes, at, at + label.length);
       }
       long differences = (long) Slice.LONGS.get(bytes, at) ^ labelWord;
-      return Long.numberOfTrailingZeros(differences) >= label.length * Byte.SIZE;
+      return Long.numberOfTrailingZeros(differences) >= labelLength * Byte.SIZE;
     }
 
     @Nullable Node<T> child(byte next) {
@@ -79,11 +83,11 @@ final class PrefixTree<T> {
     int end = at + name.length();
     T longest = null;
     for (Node<T> node = root; node != null; node = node.child(bytes[at++])) {
-      if (node.label.length > 0) {
-        if (end - at < node.label.length || !node.hasLabelAt(bytes, at)) {
+      if (node.labelLength > 0) {
+        if (end - at < node.labelLength || !node.hasLabelAt(bytes, at)) {
           return longest;
         }
-        at += node.label.length;
+        at += node.labelLength;
       }
       longest = node.value != null ? node.value : longest;
       if (at == end) {

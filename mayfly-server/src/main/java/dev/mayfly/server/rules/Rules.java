@@ -1,19 +1,19 @@
 package dev.mayfly.server.rules;
 
 import dev.mayfly.engine.Key;
+import dev.mayfly.engine.Observer.Removal;
 import dev.mayfly.server.core.Call;
-import dev.mayfly.server.core.ChangeListener;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Dispatcher;
-import dev.mayfly.server.core.Event;
 import dev.mayfly.server.core.Lifetimes;
 import dev.mayfly.server.core.Local;
+import dev.mayfly.server.core.RemovalListener;
 import dev.mayfly.server.rules.RuleCounts.Count;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the {@code rule} setting into force. While there is no rule, it has no hook anywhere. */
-public final class Rules implements Lifetimes.Source, ChangeListener {
+public final class Rules implements Lifetimes.Source, RemovalListener {
   private static final Local<Enforcer> ENFORCER =
       new Local<>(
           dispatcher -> new Enforcer(dispatcher, dispatcher.core().service(Rules.class).book));
@@ -44,18 +44,8 @@ public final class Rules implements Lifetimes.Source, ChangeListener {
   }
 
   @Override
-  public void changed(Dispatcher by, Key key, Event event) {
-    boolean expired = event.letter() == Event.EXPIRED.letter() && event.equals(Event.EXPIRED);
-    if (expired || event.letter() == Event.EVICTED.letter()) {
-      removing(by, key, expired);
-    }
-  }
-
-  Rulebook book() {
-    return book;
-  }
-
-  private void removing(Dispatcher by, Key key, boolean expired) {
+  public void removing(Dispatcher by, Key key, Removal cause) {
+    boolean expired = cause == Removal.EXPIRED;
     Rulebook.Entry entry = book.match(key.name());
     if (entry != null) {
       entry.counts().add(expired ? Count.EXPIRED : Count.EVICTED, key);
@@ -65,11 +55,15 @@ public final class Rules implements Lifetimes.Source, ChangeListener {
     }
   }
 
+  Rulebook book() {
+    return book;
+  }
+
   private void enact(List<Rule> rules) {
     Rulebook fresh = new Rulebook(rules, core.store(), book);
     core.store().setProtections(fresh.protectsKeys() ? fresh : null);
     book = fresh;
-    core.changeListeners.set(this, !rules.isEmpty());
+    core.removalListeners.set(this, !rules.isEmpty());
     core.setLifetimes(rules.isEmpty() ? null : this);
   }
 }
