@@ -13,6 +13,7 @@ final class Drills implements AutoCloseable {
   private static final int CLIENTS = 8;
   private static final int DEEPEST_PIPELINE = 64;
   private static final int KEYS = 20_000;
+  private static final int VISITS = 500;
 
   private static final String STRINGS =
       """
@@ -32,9 +33,11 @@ final class Drills implements AutoCloseable {
           + "if left < tonumber(ARGV[1]) then return redis.call('SET', KEYS[1], left) end return 0";
 
   private final SplittableRandom random = new SplittableRandom(1);
+  private final int port;
   private final List<RespClient> clients;
 
   Drills(int port) {
+    this.port = port;
     clients = Stream.generate(() -> RespClient.connect(port)).limit(CLIENTS).toList();
   }
 
@@ -42,6 +45,7 @@ final class Drills implements AutoCloseable {
     RespClient first = clients.getFirst();
     String scripts = "EVALSHA " + first.text("SCRIPT", "LOAD", SCRIPT) + " 1 key:# #";
     repeat(STRINGS + "," + scripts + "," + COLLECTIONS, 600);
+    visit();
     first.call("MULTI");
     first.call("FLUSHALL");
     first.call("EXEC");
@@ -57,6 +61,15 @@ final class Drills implements AutoCloseable {
   @Override
   public void close() {
     clients.forEach(RespClient::close);
+  }
+
+  /** Code that has never seen a client leave is thrown away when the first one does. */
+  private void visit() {
+    for (int i = 0; i < VISITS; i++) {
+      try (RespClient visitor = RespClient.connect(port)) {
+        visitor.call(i % 4 == 0 ? "QUIT" : "PING");
+      }
+    }
   }
 
   private void repeat(String commands, int rounds) {
