@@ -160,9 +160,10 @@ public final class Span implements Bytes {
   }
 
   private long at(int offset, int count) {
-    if ((offset | count | (length - count - offset)) < 0 || count > length) {
-      Objects.checkFromIndexSize(offset, count, length);
+    if (count < 0) {
+      throw new IndexOutOfBoundsException(count);
     }
-    return address + offset;
+    // The JIT knows this check, and makes one unsigned comparison of it.
+    return address + Objects.checkIndex(offset, length - count + 1);
   }
 }

@@ -78,4 +78,10 @@ public final class Batch {
   public double score(int index) {
     return entries[index].score;
   }
+
+  /** What a run grows by to take an entry. */
+  int runBytes(int index) {
+    Entry entry = entries[index];
+    return Run.bytesFor(entry.end - entry.start, entry.score);
+  }
 }

@@ -48,11 +48,11 @@ final class Leaf {
     return open(storage, leaf);
   }
 
-  /** Queues the lines in which {@link #standOn} will look for a reference. */
-  static void prefetchHead(Blocks blocks, int ref, Toucher toucher) {
-    toucher.addBlock(blocks, leafOf(ref), 0);
-    toucher.addBlock(blocks, leafOf(ref), LINE_BYTES);
-    toucher.addBlock(blocks, leafOf(ref), STEP_BYTES - Blocks.OVERHEAD_BYTES - 1);
+  /** Queues the lines that lead to any entry of a leaf, and in which its first one starts. */
+  static void prefetchHead(Blocks blocks, int leaf, Toucher toucher) {
+    toucher.addBlock(blocks, leaf, 0);
+    toucher.addBlock(blocks, leaf, LINE_BYTES);
+    toucher.addBlock(blocks, leaf, STEP_BYTES - Blocks.OVERHEAD_BYTES - 1);
   }
 
   /** Queues the entry of a reference, once its head is in the cache. */
@@ -117,7 +117,7 @@ final class Leaf {
     int entries = 0;
     int bytes = 0;
     for (int index = from; index < batch.size() && entries < MAX_ENTRIES; index++, entries++) {
-      int more = Run.bytesFor(batch.member(index), batch.score(index));
+      int more = batch.runBytes(index);
       if (Run.EMPTY_BYTES + bytes + more > MAX_RUN_BYTES) {
         break;
       }

@@ -157,7 +157,7 @@ final class MemberIndex implements Resolver {
       announced = Arrays.copyOf(announced, 2 * announcedCount + Leaf.MAX_ENTRIES);
     }
     announced[announcedCount++] = ref;
-    Leaf.prefetchHead(storage().blocks, ref, toucher);
+    Leaf.prefetchHead(storage().blocks, Leaf.leafOf(ref), toucher);
   }
 
   private void prefetchAnnounced() {

@@ -52,7 +52,11 @@ final class Run {
 
   /** What a run grows by to take an entry. */
   static int bytesFor(Slice member, double score) {
-    int memberBytes = isLong(member) ? LONG_MEMBER_BYTES : member.length();
+    return bytesFor(member.length(), score);
+  }
+
+  static int bytesFor(int memberLength, double score) {
+    int memberBytes = memberLength > MAX_INLINE_MEMBER ? LONG_MEMBER_BYTES : memberLength;
     return MARK_AND_END_BYTES + memberBytes + widthOf(score);
   }
 
@@ -219,7 +223,8 @@ final class Run {
 
   void remove(int position, int entries) {
     for (int i = position; i < position + entries; i++) {
-      if (selectMember(i)) {
+      if ((end(i) & LONG_MEMBER) != 0) {
+        selectMember(i);
         requireNonNull(ropes).free(cellMember.getInt(ROPE));
       }
     }
@@ -333,8 +338,8 @@ final class Run {
 
   private static int widthOf(double score) {
     long whole = (long) score;
-    int bits = Long.SIZE + 1 - Long.numberOfLeadingZeros(whole ^ (whole >> (Long.SIZE - 1)));
-    return (double) whole == score ? Math.ceilDiv(bits, Short.SIZE) * Short.BYTES : Double.BYTES;
+    int bitsAfterSign = Long.SIZE - Long.numberOfLeadingZeros(whole ^ (whole >> (Long.SIZE - 1)));
+    return (double) whole == score ? (bitsAfterSign / Short.SIZE + 1) * Short.BYTES : Double.BYTES;
   }
 
   private static int widthIn(int end) {

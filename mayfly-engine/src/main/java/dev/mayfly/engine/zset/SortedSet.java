@@ -303,7 +303,7 @@ public final class SortedSet {
   private boolean tryPack(Batch batch) {
     int bytes = 0;
     for (int i = 0; i < batch.size(); i++) {
-      bytes += Run.bytesFor(batch.member(i), batch.score(i));
+      bytes += batch.runBytes(i);
       if (i == MAX_PACKED_ENTRIES
           || Run.isLong(batch.member(i))
           || Run.EMPTY_BYTES + bytes > Key.MAX_PACKED_BYTES) {

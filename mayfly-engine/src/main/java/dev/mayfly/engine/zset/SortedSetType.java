@@ -40,7 +40,7 @@ public final class SortedSetType implements ValueType {
   @Override
   public boolean prefetchMember(Storage storage, int ref, int step, Toucher toucher) {
     if (step == 0) {
-      Leaf.prefetchHead(storage.blocks, ref, toucher);
+      Leaf.prefetchHead(storage.blocks, Leaf.leafOf(ref), toucher);
     } else {
       Leaf.prefetchEntry(storage.blocks, ref, toucher);
       Branches.prefetchParent(storage.blocks, Leaf.leafOf(ref), toucher);

@@ -265,6 +265,9 @@ final class Tree {
 
   /** The last of these children that starts before a bound, where scores alone cannot tell. */
   private int breakTie(int branch, int level, int first, int last, Bound bound) {
+    if (cold && level == 1) {
+      prefetchTied(branch, first, last, bound);
+    }
     int low = first;
     for (int high = last; low < high; ) {
       int middle = (low + high + 1) >>> 1;
@@ -275,6 +278,17 @@ final class Tree {
       }
     }
     return low;
+  }
+
+  /** Reading the first members of all these leaves at once takes less than of a few in turn. */
+  private void prefetchTied(int branch, int first, int last, Bound bound) {
+    Blocks blocks = blocks();
+    for (int i = first + 1;
+        i <= last && bound.needsMemberAt(Branches.floor(blocks, branch, i));
+        i++) {
+      Leaf.prefetchHead(blocks, Branches.child(blocks, branch, i), toucher);
+    }
+    toucher.touch();
   }
 
   private boolean startsBefore(int branch, int level, int index, Bound bound) {

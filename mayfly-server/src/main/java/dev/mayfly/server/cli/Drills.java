@@ -28,6 +28,17 @@ final class Drills implements AutoCloseable {
       ZADD board # m:#, ZRANK board m:#, ZSCORE board m:#, ZRANGE board 0 9 WITHSCORES,
       ZADD board # m:##, ZINCRBY scores:# # m:#, LPUSH jobs $, RPUSH jobs $, RPOP jobs, LRANGE jobs 0 9,
       XADD events MAXLEN ~ 1000 * kind $, XRANGE events - + COUNT 3""";
+
+  /** Each of these goes over many members, so that a few rounds are enough. */
+  private static final String TRAVERSALS =
+      """
+      ZRANGESTORE top board 0 199, ZADD top # m:#, ZUNIONSTORE both 2 top scores:#,
+      ZINTERSTORE both 2 top both WEIGHTS 1 0.5, ZINTER 2 board scores:#, ZINCRBY top 1.5 m:#, ZREM top m:#,
+      ZPOPMIN top, ZSCAN top 0, ZSCAN scores:# 0, ZRANGEBYSCORE board # +inf LIMIT 0 10,
+      ZRANGEBYLEX board [m:# + LIMIT 0 10, ZRANGE scores:# 0 9 REV WITHSCORES, SADD few m:#,
+      SINTERCARD 2 seen few LIMIT 20, SINTERCARD 2 seen seen LIMIT 100, SSCAN seen # COUNT 50,
+      SSCAN tags:# 0, HMGET table f:# f:# f:#""";
+
   private static final String SCRIPT =
       "local left = redis.call('PTTL', KEYS[1]) "
           + "if left < tonumber(ARGV[1]) then return redis.call('SET', KEYS[1], left) end return 0";
@@ -56,6 +67,7 @@ final class Drills implements AutoCloseable {
     first.call("CONFIG", "SET", "maxmemory", "0");
     repeat("ZADD board # m:##, SADD seen m:##", 300); // large collections take other paths
     repeat(STRINGS + "," + scripts + "," + COLLECTIONS, 1200);
+    repeat(TRAVERSALS, 400);
   }
 
   @Override
