@@ -31,6 +31,7 @@ final class MappedMemory implements SystemMemory {
   private static final int MAP_PRIVATE = 2;
   private static final long MAP_FAILED = -1;
   private static final int MADV_HUGEPAGE = 14;
+  private static final int MADV_POPULATE_WRITE = 23;
 
   private static final MethodHandle MMAP =
       link(
@@ -71,6 +72,14 @@ final class MappedMemory implements SystemMemory {
   public void preferHugePages(long address, long bytes) {
     if (flavor == Flavor.LINUX) {
       advise(address, bytes, MADV_HUGEPAGE);
+    }
+  }
+
+  /** Linux before 5.14 refuses the advice, which does no harm. */
+  @Override
+  public void populate(long address, long bytes) {
+    if (flavor == Flavor.LINUX) {
+      advise(address, bytes, MADV_POPULATE_WRITE);
     }
   }
 

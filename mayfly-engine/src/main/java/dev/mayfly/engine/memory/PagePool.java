@@ -58,6 +58,17 @@ public final class PagePool implements AutoCloseable {
     return isMapped(bytes) || mapFor(bytes);
   }
 
+  /**
+   * Has the system clear a spare extent on this thread's time, so that the thread that will fill it
+   * need not wait for that. A tiny pool gets none.
+   */
+  public void populateSpare() {
+    int extent = claimSpareExtent();
+    if (extent >= 0) {
+      system.populate(address(extent * EXTENT_PAGES), EXTENT_BYTES);
+    }
+  }
+
   /** Pages at or above this number should move down, to let their extents go. */
   public int waterline() {
     int used = usedPages;
@@ -120,6 +131,18 @@ public final class PagePool implements AutoCloseable {
    */
   long readableAddress() {
     return readableAddress;
+  }
+
+  private synchronized int claimSpareExtent() {
+    int used = Math.ceilDiv(usedPages, EXTENT_PAGES);
+    int extent = residentExtents.nextClearBit(used);
+    if (used <= SPARE_EXTENTS
+        || extent >= used + SPARE_EXTENTS
+        || !prepare(SPARE_EXTENTS * EXTENT_BYTES)) {
+      return -1;
+    }
+    residentExtents.set(extent);
+    return extent;
   }
 
   private boolean isMapped(long bytes) {

@@ -21,6 +21,9 @@ public interface SystemMemory extends AutoCloseable {
   /** Asks for huge pages, which make random access cheaper. */
   void preferHugePages(long address, long bytes);
 
+  /** Asks for the memory now instead of at its first use. Its content stays as it is. */
+  default void populate(long address, long bytes) {}
+
   /** Lets the system take the memory back. Its content is lost, but it can still be used. */
   void release(long address, long bytes);
 

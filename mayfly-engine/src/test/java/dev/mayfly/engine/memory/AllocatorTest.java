@@ -19,6 +19,26 @@ class AllocatorTest {
   private final Blocks blocks = new Blocks(pool);
   private final Ropes ropes = new Ropes(blocks);
 
+  @Test
+  void populatingTakesLittleAndIsGivenBack() {
+    int small = ropes.create(100_000);
+    long tiny = pool.residentBytes();
+    pool.populateSpare();
+    assertThat(pool.residentBytes()).isEqualTo(tiny);
+
+    int large = ropes.create(61 << 20); // the spare extents lie in two regions
+    long filled = pool.residentBytes();
+    for (int i = 0; i < 10; i++) {
+      pool.populateSpare();
+    }
+    assertThat(pool.residentBytes()).isEqualTo(filled + (4 << 20));
+
+    ropes.free(large);
+    ropes.free(small);
+    while (pool.releaseExtent()) {}
+    assertThat(pool.residentBytes()).isEqualTo(tiny);
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
   void blocksKeepTheirContentThroughResizingAndMoving(int seed) {

@@ -10,8 +10,9 @@ import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Dispatcher;
 import dev.mayfly.server.rdb.DamagedDataException;
 import dev.mayfly.server.snapshot.ValueBatch.Run;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -24,17 +25,16 @@ import org.jspecify.annotations.Nullable;
  * calls these methods, and must hold no lock.
  */
 final class Inserter implements AutoCloseable {
-  private static final int MAX_QUEUED_BYTES = 8 * ValueBatch.FULL_BYTES;
-
   final Batcher batcher = new Batcher(this::exchange);
 
   private record Queued(ValueBatch batch, CompletableFuture<Void> stored) {}
 
   private final Core core;
   private final long shards;
+  private final int maxQueuedBytes;
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().name("mayfly-load").factory());
-  private final ArrayDeque<Queued> queue = new ArrayDeque<>();
+  private final List<Queued> queue = new ArrayList<>();
   private long queuedBytes;
   private CompletableFuture<Void> lastTask = CompletableFuture.completedFuture(null);
   private volatile @Nullable DamagedDataException damage;
@@ -46,9 +46,10 @@ final class Inserter implements AutoCloseable {
   private final Prefetcher prefetcher;
   private final Slice[] names = new Slice[ValueBuilder.PREFETCHED];
 
-  Inserter(Core core, long shards) {
+  Inserter(Core core, long shards, int maxQueuedBytes) {
     this.core = core;
     this.shards = shards;
+    this.maxQueuedBytes = maxQueuedBytes;
     dispatcher = new Dispatcher(core);
     accessor = dispatcher.accessor();
     accessor.setSeesDeadKeys(true);
@@ -89,13 +90,27 @@ final class Inserter implements AutoCloseable {
     queuedBytes += weightOf(full);
     submit(() -> store(full));
     queue.add(new Queued(full, lastTask));
+    if (queuedBytes > maxQueuedBytes) {
+      letCatchUp();
+    }
     ValueBatch spare = null;
-    while (queuedBytes > MAX_QUEUED_BYTES || (spare == null && queue.getFirst().stored.isDone())) {
+    while (queuedBytes > maxQueuedBytes || (spare == null && queue.getFirst().stored.isDone())) {
       await(queue.getFirst().stored);
-      spare = queue.remove().batch;
+      spare = queue.removeFirst().batch;
       queuedBytes -= weightOf(spare);
     }
     return spare == null ? new ValueBatch() : spare.clear();
+  }
+
+  /** Lends the inserter spare time, and sleeps seldom but long, since waking is slow. */
+  private void letCatchUp() {
+    CompletableFuture<Void> halfway = queue.get(queue.size() / 2).stored;
+    if (!halfway.isDone()) {
+      core.store().pool().populateSpare();
+    }
+    if (!queue.getFirst().stored.isDone()) {
+      await(halfway);
+    }
   }
 
   private static int weightOf(ValueBatch batch) {

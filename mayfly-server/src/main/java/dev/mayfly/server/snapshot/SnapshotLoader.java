@@ -41,6 +41,9 @@ public final class SnapshotLoader {
   /** The one thread that reads cannot keep more of them busy. */
   private static final int MAX_INSERTERS = 4;
 
+  /** Enough for the others to work on while one thread has lost its core to the JIT. */
+  private static final int MAX_QUEUED_BYTES = 64 * ValueBatch.FULL_BYTES;
+
   private final Core core;
   private final long aliveFromMillis;
   private final Map<String, String> properties = new HashMap<>();
@@ -104,7 +107,7 @@ public final class SnapshotLoader {
       for (int shard = number; shard < shardCount; shard += inserters.length) {
         shards |= 1L << shard;
       }
-      inserters[number] = new Inserter(core, shards);
+      inserters[number] = new Inserter(core, shards, MAX_QUEUED_BYTES / inserters.length);
     }
     return inserters;
   }
