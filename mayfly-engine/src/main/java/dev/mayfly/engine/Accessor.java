@@ -20,6 +20,7 @@ public final class Accessor {
     public long expired;
     public long expiredFields;
     public long evicted;
+    public long freedLater;
   }
 
   private static final long RETRY_NANOS = 100_000;
@@ -296,7 +297,7 @@ public final class Accessor {
         shard.storage.reaper.reap(table, nowMillis, shard.storage.resolver, expire);
       }
     }
-    shard.garbage.collect();
+    counts.freedLater += shard.garbage.collect() ? 1 : 0;
     shard.reschedule();
   }
 

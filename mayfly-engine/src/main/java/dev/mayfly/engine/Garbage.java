@@ -41,13 +41,14 @@ final class Garbage {
     jobs.add(() -> storage.index.dismantle(table, storage.resolver, this::freeKey));
   }
 
-  /** Takes one step, and says whether there was one to take. */
+  /** Takes one step, and says whether it freed the last of a value or database. */
   boolean collect() {
     BooleanSupplier job = jobs.peek();
-    if (job != null && job.getAsBoolean()) {
+    boolean finished = job != null && job.getAsBoolean();
+    if (finished) {
       jobs.remove();
     }
-    return job != null;
+    return finished;
   }
 
   /** To be called when all memory has been freed at once. */

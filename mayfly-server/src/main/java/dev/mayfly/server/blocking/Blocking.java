@@ -81,6 +81,7 @@ public final class Blocking implements ChangeListener {
       call.reply().nilArray();
       return;
     }
+    call.markWaiting();
     Waiter again = call.session().attachment(Waiter.class);
     if (again != null) {
       again.keepWaiting();
@@ -147,7 +148,9 @@ public final class Blocking implements ChangeListener {
     call.reply()
         .integer(
             waiter != null
-                && (withError ? waiter.fail(call.dispatcher(), error) : waiter.timeOut()));
+                && (withError
+                    ? waiter.fail(call.dispatcher(), error)
+                    : waiter.timeOut(call.dispatcher())));
   }
 
   private void describe(Map<String, Object> fields) {

@@ -73,7 +73,7 @@ final class Waiter implements Session.Attachment {
       lines.join(this, session.database, args.get(index), places);
     }
     if (deadlineMillis != Timeouts.FOREVER) {
-      timer = timers.schedule(deadlineMillis + 1, _ -> timeOut());
+      timer = timers.schedule(deadlineMillis + 1, this::timeOut);
       lines.waitersWithTimeout.incrementAndGet();
     }
   }
@@ -84,9 +84,10 @@ final class Waiter implements Session.Attachment {
       askedAgain = false;
       session.standIn(
           () -> {
+            long start = System.nanoTime();
             dispatcher.rerun(session, command, args, reply);
             if (!askedAgain) {
-              finish();
+              finish(dispatcher, System.nanoTime() - start);
             }
           });
     }
@@ -98,12 +99,12 @@ final class Waiter implements Session.Attachment {
   }
 
   /** Says whether the command was still waiting. */
-  synchronized boolean timeOut() {
+  synchronized boolean timeOut(Dispatcher by) {
     if (!waiting) {
       return false;
     }
     reply.nilArray();
-    finish();
+    finish(by, 0);
     return true;
   }
 
@@ -114,7 +115,7 @@ final class Waiter implements Session.Attachment {
     }
     by.tally().countFailed(command, error);
     reply.error(error.text());
-    finish();
+    finish(by, 0);
     return true;
   }
 
@@ -131,7 +132,8 @@ final class Waiter implements Session.Attachment {
     }
   }
 
-  private void finish() {
+  private void finish(Dispatcher by, long nanos) {
+    by.endWait(session, command, args, nanos);
     session.detach(Waiter.class);
     release();
     session.resume(reply.take());

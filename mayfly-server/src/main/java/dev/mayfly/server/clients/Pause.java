@@ -110,9 +110,10 @@ public final class Pause implements Gate {
   private static boolean writes(Call call) {
     Transaction transaction = call.session().transaction;
     if (transaction != null && call.command().name().equals("exec")) {
-      return transaction.anyHas(Flag.WRITE) || transaction.anyHas(Flag.MAY_REPLICATE);
+      return transaction.queue().stream()
+          .anyMatch(queued -> queued.command().mayReplicate(queued.args(), call.accessor()));
     }
-    return call.command().has(Flag.WRITE) || call.command().has(Flag.MAY_REPLICATE);
+    return call.command().mayReplicate(call.args(), call.accessor());
   }
 
   private void pause(Call call) {

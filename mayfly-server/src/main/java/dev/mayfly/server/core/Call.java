@@ -37,6 +37,7 @@ public final class Call {
   boolean changedData;
   boolean gaveEffects;
   boolean outOfMemory;
+  boolean waits;
   private boolean nestedWrite;
   long reservedBytes;
   @Nullable Lifetimes lifetimes;
@@ -58,6 +59,7 @@ public final class Call {
     changedData = false;
     gaveEffects = false;
     outOfMemory = false;
+    waits = false;
     nestedWrite = false;
     reservedBytes = 0;
     return this;
@@ -251,6 +253,11 @@ public final class Call {
   /** Has the command logged although it changed no key, as PUBLISH or a change to a group. */
   public void markForLog() {
     changedData = true;
+  }
+
+  /** Says that the command has not ended, and will be counted by {@link Dispatcher#endWait}. */
+  public void markWaiting() {
+    waits = true;
   }
 
   /** Whether this is a write, or the EXEC of one. */

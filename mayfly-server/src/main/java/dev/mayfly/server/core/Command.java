@@ -1,5 +1,6 @@
 package dev.mayfly.server.core;
 
+import dev.mayfly.engine.Accessor;
 import dev.mayfly.engine.Prefetcher;
 import dev.mayfly.engine.Store;
 import dev.mayfly.engine.bytes.Slice;
@@ -10,6 +11,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +62,7 @@ public final class Command {
   private @Nullable String memberKeyword;
   private @Nullable ToLongFunction<Call> moreShards;
   private @Nullable ToLongFunction<Call> demand;
+  private @Nullable Predicate<Args> onlyReads;
 
   Command(
       int id, String name, int arity, Group group, String syntax, String summary, Handler handler) {
@@ -139,6 +142,28 @@ public final class Command {
   public Command demands(ToLongFunction<Call> bytes) {
     this.demand = bytes;
     return this;
+  }
+
+  /** Tells, under the locks of all shards, the requests that are sure to change nothing. */
+  public Command onlyReadsIf(Predicate<Args> test) {
+    this.onlyReads = test;
+    return this;
+  }
+
+  /** Whether a request may change data or reach replicas. If unsure, this says that it may. */
+  public boolean mayReplicate(Args args, Accessor unlocked) {
+    if (!has(Flag.WRITE) && !has(Flag.MAY_REPLICATE)) {
+      return false;
+    }
+    if (onlyReads == null
+        || !unlocked.tryLock(unlocked.store().allShards(), unlocked.nowMillis())) {
+      return true;
+    }
+    try {
+      return !onlyReads.test(args);
+    } finally {
+      unlocked.unlock();
+    }
   }
 
   /** In lower case; a subcommand's is like {@code client|list}. */

@@ -181,6 +181,11 @@ public final class Dispatcher implements AutoCloseable {
     }
   }
 
+  /** Counts and times a blocked command that is about to reply, after a last run of this length. */
+  public void endWait(Session session, Command command, Args args, long nanos) {
+    stopwatch.afterWait(session, command, args, nanos);
+  }
+
   /** Has something done when the outermost command has ended, while its locks are still held. */
   public void beforeUnlock(Runnable task) {
     lastUnderLock.add(task);
@@ -266,7 +271,11 @@ public final class Dispatcher implements AutoCloseable {
         break;
       }
       if (runAndUnlock(call)) {
-        stopwatch.after(session, command, call.args());
+        if (call.waits) {
+          stopwatch.afterBlocking(command);
+        } else {
+          stopwatch.after(session, command, call.args());
+        }
         return true;
       }
       if (!admission.makesRoom(call, call.reservedBytes)) {

@@ -65,6 +65,19 @@ final class Stopwatch {
     }
   }
 
+  /** A command that has blocked is reported when it ends, but the time so far is its own. */
+  void afterBlocking(Command command) {
+    stop();
+    long start = lapNanos;
+    start();
+    tally.nanos[command.id] += lapNanos - start;
+  }
+
+  void afterWait(Session session, Command command, Args args, long nanos) {
+    session.commandCount++;
+    report(session, command, args, 1, nanos);
+  }
+
   void stop() {
     if (calls == 0 || session == null || command == null || args == null) {
       return;
@@ -91,6 +104,7 @@ final class Stopwatch {
   }
 
   void afterNested(Session session, Command command, Args args, long start) {
+    session.commandCount++;
     long nanos = sampleNanos[command.id];
     if (start != UNTIMED) {
       nestedEndNanos = System.nanoTime();

@@ -102,6 +102,7 @@ public final class Tally {
 
   void addCounts(Tally other, int sign) {
     keys.expired += sign * other.keys.expired;
+    keys.freedLater += sign * other.keys.freedLater;
     keys.expiredFields += sign * other.keys.expiredFields;
     keys.evicted += sign * other.keys.evicted;
     changes += sign * other.changes;

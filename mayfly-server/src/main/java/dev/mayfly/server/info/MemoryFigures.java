@@ -80,6 +80,7 @@ record MemoryFigures(
     fields.put("mem_allocator", "mayfly");
     fields.put("jvm_heap_bytes", Runtime.getRuntime().totalMemory());
     fields.put("lazyfree_pending_objects", databases.sum(Shard::garbageCount));
+    fields.put("lazyfreed_objects", call.core().stats().total().keys.freedLater);
     fields.put(
         "compacted_records",
         databases.sum(

@@ -16,6 +16,7 @@ import dev.mayfly.server.core.Stats;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** EVAL, EVALSHA and SCRIPT. */
 final class EvalCommands {
@@ -31,9 +32,15 @@ final class EvalCommands {
 
   void install(Core core) {
     CommandTable.Declarer commands = core.commands().group(Group.SCRIPTING);
-    Scripting.declareRunner(commands, "eval", "script", "Runs a Lua script", this::eval);
     Scripting.declareRunner(
-        commands, "evalsha", "sha1", "Runs a cached Lua script", this::evalByDigest);
+        commands, "eval", "script", "Runs a Lua script", this::eval, EvalCommands::sourceOnlyReads);
+    Scripting.declareRunner(
+        commands,
+        "evalsha",
+        "sha1",
+        "Runs a cached Lua script",
+        this::evalByDigest,
+        this::cachedOnlyReads);
     commands.container("script", "Manages Lua scripts.");
     commands
         .add(
@@ -147,16 +154,33 @@ final class EvalCommands {
   }
 
   private Script compile(byte[] source) {
-    Shebang shebang =
-        Shebang.begins(source)
-            ? Shebang.parse(source, "Invalid script shebang", "Invalid engine in script shebang")
-            : null;
+    Shebang shebang = shebangOf(source);
     Set<ScriptFlag> flags = shebang == null ? EnumSet.noneOf(ScriptFlag.class) : flagsIn(shebang);
     byte[] body = shebang == null ? source : shebang.body();
     Script.Kind kind = Script.Kind.EVAL;
     LuaFunction code =
         scripting.sandbox().compile(body, kind, "Error compiling script (new function): ");
     return new Script(kind, kind.chunk, code, shebang != null, flags);
+  }
+
+  private boolean cachedOnlyReads(Slice digest) {
+    ScriptCache.Entry entry = cache.find(digest);
+    return entry != null && entry.script().has(ScriptFlag.NO_WRITES);
+  }
+
+  private static boolean sourceOnlyReads(Slice source) {
+    try {
+      Shebang shebang = shebangOf(source.toArray());
+      return shebang != null && flagsIn(shebang).contains(ScriptFlag.NO_WRITES);
+    } catch (CommandError reportedWhenRun) {
+      return false;
+    }
+  }
+
+  private static @Nullable Shebang shebangOf(byte[] source) {
+    return Shebang.begins(source)
+        ? Shebang.parse(source, "Invalid script shebang", "Invalid engine in script shebang")
+        : null;
   }
 
   private static Set<ScriptFlag> flagsIn(Shebang shebang) {

@@ -37,7 +37,8 @@ final class FunctionCommands {
 
   void install(Core core) {
     CommandTable.Declarer commands = core.commands().group(Group.SCRIPTING);
-    Scripting.declareRunner(commands, "fcall", "function", "Calls a function", this::call);
+    Scripting.declareRunner(
+        commands, "fcall", "function", "Calls a function", this::call, this::onlyReads);
     commands.container("function", "Manages function libraries.");
     commands
         .add(
@@ -111,6 +112,11 @@ final class FunctionCommands {
     scripting
         .sandbox()
         .run(call, function, Scripting.keyCount(call, "Bad number of keys provided"));
+  }
+
+  private boolean onlyReads(Slice name) {
+    Script function = libraries.find(name);
+    return function != null && function.has(ScriptFlag.NO_WRITES);
   }
 
   private void load(Call call) {

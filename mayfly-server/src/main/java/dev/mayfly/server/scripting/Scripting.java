@@ -1,5 +1,6 @@
 package dev.mayfly.server.scripting;
 
+import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.Command;
 import dev.mayfly.server.core.CommandError;
@@ -7,6 +8,7 @@ import dev.mayfly.server.core.CommandTable;
 import dev.mayfly.server.core.Core;
 import dev.mayfly.server.core.Flag;
 import dev.mayfly.server.core.KeySpec;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Installs scripts and functions, and holds what their commands share. */
@@ -32,13 +34,18 @@ public final class Scripting {
     new FunctionCommands(scripting, libraries).install(core);
   }
 
-  /** Declares a command that runs a script, and its read-only form. */
+  /**
+   * Declares a command that runs a script, and its read-only form.
+   *
+   * @param declaresNoWrites tells that of the script that a first argument stands for
+   */
   static void declareRunner(
       CommandTable.Declarer commands,
       String name,
       String subject,
       String summary,
-      Command.Handler handler) {
+      Command.Handler handler,
+      Predicate<Slice> declaresNoWrites) {
     String syntax = subject + " numkeys [key ...] [arg ...]";
     Flag[] flags = {
       Flag.NOSCRIPT, Flag.STALE, Flag.SKIP_MONITOR, Flag.NO_MANDATORY_KEYS, Flag.ALL_SHARDS
@@ -47,6 +54,7 @@ public final class Scripting {
         .add(name, -3, syntax, summary + ".", handler)
         .flags(flags)
         .flags(Flag.MAY_REPLICATE)
+        .onlyReadsIf(args -> declaresNoWrites.test(args.get(1)))
         .keys(KeySpec.counted(2, 1, "RW access update"))
         .demands(_ -> 0);
     commands

@@ -42,6 +42,45 @@ class ClientControlTest {
   }
 
   @Test
+  void aWritePauseLetsOnlyScriptsThatDeclareNoWritesRun() {
+    String reading = "#!lua flags=no-writes\nreturn 1";
+    RespClient client = server.connect();
+    String digest = client.text("SCRIPT", "LOAD", reading);
+    client.call(
+        "FUNCTION",
+        "LOAD",
+        """
+        #!lua name=both
+        server.register_function{function_name='read', callback=function() return 2 end, flags={'no-writes'}}
+        server.register_function('write', function() return 3 end)""");
+    String plainDigest = client.text("SCRIPT", "LOAD", "return 4");
+    server.run("CLIENT PAUSE 1000 WRITE");
+    assertThat(client.number("EVAL", reading + "0", 0)).isEqualTo(10);
+    assertThat(client.number("EVALSHA", digest, 0)).isEqualTo(1);
+    client.call("MULTI");
+    client.call("FCALL", "read", 0);
+    assertThat(client.plain("EXEC")).isEqualTo(List.of(2L));
+
+    List<RespClient> held =
+        List.of(
+            server.connect().send("FCALL", "write", 0).flush(),
+            server.connect().send("EVALSHA", plainDigest, 0).flush(),
+            server.connect().send("EVAL", "#!lua\nreturn 5", 0).flush());
+    await(() -> server.info("blocked_clients").equals("3"));
+    server.advance(1000);
+    assertThat(held).map(RespClient::read).containsExactly(3L, 4L, 5L);
+  }
+
+  @Test
+  void aLargeValueIsCountedOnceItHasBeenFreed() {
+    server.run("SET stays v");
+    server.run("SETRANGE large 20000000 x");
+    server.run("UNLINK large");
+    await(() -> server.info("lazyfree_pending_objects").equals("0"));
+    assertThat(server.info("lazyfreed_objects")).isEqualTo("1");
+  }
+
+  @Test
   void clientsLearnTheZoneAndThatThereAreNoModules() {
     assertThat(server.run("MODULE LIST")).isEqualTo(List.of());
     assertThat(server.run("HELLO")).asString().doesNotContain("availability_zone");

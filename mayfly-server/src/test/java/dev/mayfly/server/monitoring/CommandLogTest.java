@@ -58,6 +58,26 @@ class CommandLogTest {
   }
 
   @Test
+  void aBlockedCommandIsLoggedAndCountedWhenItEnds() {
+    try (var server = new TestServer("--slowlog-log-slower-than", "0")) {
+      RespClient served = server.connect().send("BLPOP", "fed", 0).flush();
+      RespClient timedOut = server.connect().send("BRPOP", "empty", 1).flush();
+      TestServer.await(() -> server.info("blocked_clients").equals("2"));
+      assertThat(server.run("SLOWLOG GET -1")).asString().doesNotContain("POP");
+
+      server.run("RPUSH fed job");
+      server.advance(1001);
+      served.read();
+      timedOut.read();
+      assertThat(server.run("SLOWLOG GET -1"))
+          .asString()
+          .containsOnlyOnce("BLPOP")
+          .containsOnlyOnce("BRPOP");
+      assertThat(served.text("CLIENT", "INFO")).contains("tot-cmds=1");
+    }
+  }
+
+  @Test
   void onlySlowCommandsAreLoggedWithTheirClient() {
     try (var server = new TestServer("--slowlog-log-slower-than", "60000000")) {
       RespClient client = server.connect();
