@@ -36,6 +36,7 @@ final class MemberPrefetcher {
   private final int[] heads;
   private final int[] tables;
   private final int[] versions;
+  private final long[] hashes;
   private final long[] homes;
   private final int[] refs;
   private int located;
@@ -53,6 +54,7 @@ final class MemberPrefetcher {
     this.types = new ValueType[capacity];
     this.tables = new int[capacity];
     this.versions = new int[capacity];
+    this.hashes = new long[capacity];
     this.homes = new long[capacity];
     this.refs = new int[capacity];
   }
@@ -75,7 +77,7 @@ final class MemberPrefetcher {
   }
 
   /**
-   * Finds the buckets of one key's members, from {@code first} on, if its record is that of a large
+   * Finds the table of one key's members, from {@code first} on, if its record is that of a large
    * collection that may be out of the cache. Returns the first member of the next key.
    *
    * @param version of the index, read before the key was looked for
@@ -102,7 +104,7 @@ final class MemberPrefetcher {
       tables[located] = table;
       versions[located] = version;
       Slice name = names[member];
-      homes[located++] = name == null ? 0 : storage.index.home(table, name.hash());
+      hashes[located++] = name == null ? 0 : name.hash();
     }
     return end;
   }
@@ -122,7 +124,11 @@ final class MemberPrefetcher {
     trees.clear();
   }
 
+  /** A large directory misses the cache too, so reading it has a short loop of its own. */
   private void touchBuckets() {
+    for (int i = 0; i < located; i++) {
+      homes[i] = names[members[i]] == null ? 0 : storages[i].index.home(tables[i], hashes[i]);
+    }
     for (int i = 0; i < located; i++) {
       if (homes[i] != 0) {
         storages[i].index.prefetch(tables[i], homes[i], toucher);
@@ -136,7 +142,7 @@ final class MemberPrefetcher {
       int member = members[i];
       Slice name = names[member];
       HashIndex index = storages[i].index;
-      long slot = name == null ? 0 : index.likelySlot(tables[i], homes[i], name.hash());
+      long slot = name == null ? 0 : index.likelySlot(tables[i], homes[i], hashes[i]);
       refs[i] = slot == 0 ? 0 : index.ref(slot);
       if (name != null && refs[i] != 0) {
         name.setHint(HashIndex.stamp(tables[i], versions[i]), slot);

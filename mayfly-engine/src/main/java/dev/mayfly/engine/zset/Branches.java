@@ -23,6 +23,9 @@ final class Branches {
   /** The bits that a handle leaves free for an index or a mark. */
   static final int INDEX_BITS = 5;
 
+  /** There are so few branches above this level that they stay in the cache. */
+  static final int HIGHEST_COLD_LEVEL = 2;
+
   private static final int FANOUT = 31;
   private static final int SPARSE = FANOUT / 4;
   private static final int MAX_MERGED = FANOUT * 3 / 4;
@@ -81,9 +84,10 @@ final class Branches {
     return Double.longBitsToDouble(blocks.getLong(branch, FLOORS + index * Double.BYTES));
   }
 
-  /** Queues the sizes that a climb from {@code node} reads or changes first. Needs no lock. */
+  /** Queues what a climb from {@code node} reads or changes in its parent. Needs no lock. */
   static void prefetchParent(Blocks blocks, int node, Toucher toucher) {
     int place = blocks.getInt(node, PLACE);
+    toucher.addBlock(blocks, place >>> INDEX_BITS, PLACE);
     toucher.addBlock(blocks, place >>> INDEX_BITS, SIZES + indexIn(place) * Integer.BYTES);
   }
 
@@ -104,6 +108,15 @@ final class Branches {
       low = floor(blocks, branch, middle) < score ? middle : low;
     }
     return low;
+  }
+
+  /** The first leaf under a child of a branch on some level. */
+  static int firstLeaf(Blocks blocks, int branch, int level, int index) {
+    int node = child(blocks, branch, index);
+    for (int above = level; above > 1; above--) {
+      node = child(blocks, node, 0);
+    }
+    return node;
   }
 
   static int lastLeaf(Blocks blocks, int branch) {

@@ -265,8 +265,8 @@ final class Tree {
 
   /** The last of these children that starts before a bound, where scores alone cannot tell. */
   private int breakTie(int branch, int level, int first, int last, Bound bound) {
-    if (cold && level == 1) {
-      prefetchTied(branch, first, last, bound);
+    if (cold && level <= Branches.HIGHEST_COLD_LEVEL) {
+      prefetchTied(branch, level, first, last, bound);
     }
     int low = first;
     for (int high = last; low < high; ) {
@@ -280,13 +280,13 @@ final class Tree {
     return low;
   }
 
-  /** Reading the first members of all these leaves at once takes less than of a few in turn. */
-  private void prefetchTied(int branch, int first, int last, Bound bound) {
+  /** Reading the first members of all these children at once takes less than of a few in turn. */
+  private void prefetchTied(int branch, int level, int first, int last, Bound bound) {
     Blocks blocks = blocks();
     for (int i = first + 1;
         i <= last && bound.needsMemberAt(Branches.floor(blocks, branch, i));
         i++) {
-      Leaf.prefetchHead(blocks, Branches.child(blocks, branch, i), toucher);
+      Leaf.prefetchHead(blocks, Branches.firstLeaf(blocks, branch, level, i), toucher);
     }
     toucher.touch();
   }
@@ -296,12 +296,8 @@ final class Tree {
     if (!bound.needsMemberAt(floor)) {
       return bound.followsScore(floor);
     }
-    int leaf = firstLeaf(Branches.child(blocks(), branch, index), level - 1);
+    int leaf = Branches.firstLeaf(blocks(), branch, level, index);
     return bound.follows(other.open(storage(), leaf).run, 0);
-  }
-
-  private int firstLeaf(int node, int level) {
-    return level == 0 ? node : firstLeaf(Branches.child(blocks(), node, 0), level - 1);
   }
 
   /** How many entries of a sorted batch come before the tree's last. */

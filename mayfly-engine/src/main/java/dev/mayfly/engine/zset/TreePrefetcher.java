@@ -9,9 +9,6 @@ import dev.mayfly.engine.memory.Toucher;
  * each. It takes no lock: it may throw or be wrong.
  */
 public final class TreePrefetcher {
-  /** There are so few branches above this level that they stay in the cache. */
-  private static final int HIGHEST_COLD_LEVEL = 2;
-
   private final Toucher toucher;
   private final Blocks[] heaps;
   private final int[] nodes;
@@ -65,12 +62,10 @@ public final class TreePrefetcher {
   }
 
   private void descendFrom(int level) {
-    for (int i = 0; i < count && level <= HIGHEST_COLD_LEVEL; i++) {
-      if (levels[i] >= level) {
-        Branches.prefetch(heaps[i], nodes[i], toucher);
-      }
+    if (level <= Branches.HIGHEST_COLD_LEVEL) {
+      touchFirstLines();
+      touchBranches(level);
     }
-    toucher.touch();
     for (int i = 0; i < count; i++) {
       if (levels[i] >= level) {
         int index = Branches.lastBelow(heaps[i], nodes[i], scores[i]);
@@ -79,6 +74,18 @@ public final class TreePrefetcher {
     }
   }
 
+  private void touchBranches(int level) {
+    for (int i = 0; i < count; i++) {
+      if (levels[i] >= level) {
+        Branches.prefetch(heaps[i], nodes[i], toucher);
+      }
+    }
+    toucher.touch();
+  }
+
+  /**
+   * A node's address can miss the cache too, and only in so short a loop do those misses overlap.
+   */
   private void touchFirstLines() {
     for (int i = 0; i < count; i++) {
       toucher.addBlock(heaps[i], nodes[i], 0);
