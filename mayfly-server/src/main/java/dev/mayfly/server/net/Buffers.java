@@ -41,7 +41,7 @@ final class Buffers extends DefaultMaxMessagesRecvByteBufAllocator {
     return new Reads();
   }
 
-  /** Gives one channel more room than its last read needed, and takes that back by halves. */
+  /** Gives one channel a little more room than its last read needed, in steps of twice or half. */
   private final class Reads extends MaxMessageHandle {
     private int bytes = SMALL_BYTES;
 
@@ -57,7 +57,8 @@ final class Buffers extends DefaultMaxMessagesRecvByteBufAllocator {
 
     @Override
     public void readComplete() {
-      long wanted = Math.max(2L * Integer.highestOneBit(totalBytesRead()), bytes / 2);
+      int read = totalBytesRead();
+      long wanted = read >= bytes ? 2L * bytes : Math.max(read + read / 8, bytes / 2);
       bytes = Math.clamp(wanted, SMALL_BYTES, Input.WINDOW_BYTES);
     }
   }
