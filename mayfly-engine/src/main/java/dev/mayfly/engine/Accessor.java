@@ -297,8 +297,12 @@ public final class Accessor {
         shard.storage.reaper.reap(table, nowMillis, shard.storage.resolver, expire);
       }
     }
-    counts.freedLater += shard.garbage.collect() ? 1 : 0;
+    collectGarbage(shard);
     shard.reschedule();
+  }
+
+  void collectGarbage(Shard shard) {
+    counts.freedLater += shard.garbage.collect() ? 1 : 0;
   }
 
   int lockFailures() {

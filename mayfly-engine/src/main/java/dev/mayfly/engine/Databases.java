@@ -123,7 +123,7 @@ public final class Databases {
     forEachShard(
         shard -> {
           while (shard.garbageCount() > 0) {
-            shard.garbage.collect();
+            accessor.collectGarbage(shard);
           }
         });
   }

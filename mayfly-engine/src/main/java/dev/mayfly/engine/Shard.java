@@ -1,6 +1,5 @@
 package dev.mayfly.engine;
 
-
 import dev.mayfly.engine.index.HashIndex;
 import dev.mayfly.engine.memory.Slabs;
 import dev.mayfly.engine.record.Kind;

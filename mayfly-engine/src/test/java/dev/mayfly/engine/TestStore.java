@@ -33,6 +33,32 @@ public final class TestStore implements AutoCloseable, Observer {
     lock();
   }
 
+  /** One shard, on a system that gives the first 64 MB and no more. */
+  public static TestStore starved() {
+    SystemMemory real = SystemMemory.open();
+    SystemMemory oneRegion =
+        new SystemMemory() {
+          private int calls;
+
+          @Override
+          public long reserve(long bytes) {
+            return calls++ == 0 ? real.reserve(bytes) : 0;
+          }
+
+          @Override
+          public void preferHugePages(long address, long bytes) {}
+
+          @Override
+          public void release(long address, long bytes) {}
+
+          @Override
+          public void close() {
+            real.close();
+          }
+        };
+    return new TestStore(1, oneRegion);
+  }
+
   public Key write(String name) {
     return open(0, name, Intent.WRITE);
   }

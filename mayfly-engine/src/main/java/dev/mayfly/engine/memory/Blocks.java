@@ -25,6 +25,9 @@ public final class Blocks {
   /** A database needs a few small blocks of several sizes, which should not take a page each. */
   private static final int STARTER_BYTES = 1024;
 
+  /** The root, the last chunk and the full chunks of a rope may each start a page. */
+  private static final long PAGES_FOR_ODD_SIZES = 3;
+
   private final PagePool pool;
   private final Slabs slabs;
   private final Slabs.Mover mover = this::moved;
@@ -171,6 +174,14 @@ public final class Blocks {
     limit = 1;
     allocatedBytes = 0;
     resizeTables(INITIAL_HANDLES);
+  }
+
+  /** Throws now if so many bytes of blocks could not be had, rather than after some of them. */
+  void require(long bytes) {
+    long pageBytes = bytes + bytes / 64 + PAGES_FOR_ODD_SIZES * PagePool.PAGE_BYTES;
+    if (!pool.canGive(pageBytes)) {
+      throw new MemoryExhaustedException("The system has no more memory");
+    }
   }
 
   long at(int handle, int offset, int count) {

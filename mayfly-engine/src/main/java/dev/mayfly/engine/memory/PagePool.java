@@ -100,6 +100,11 @@ public final class PagePool implements AutoCloseable {
     system.close();
   }
 
+  /** Unlike {@link #prepare}, this may count on the reserve that a write was prepared with. */
+  boolean canGive(long bytes) {
+    return usedBytes() + bytes <= regions.length * REGION_BYTES || mapFor(bytes);
+  }
+
   synchronized int take() {
     int page = taken.nextClearBit(lowestFree);
     if (page / REGION_PAGES == regions.length && !mapRegion()) {

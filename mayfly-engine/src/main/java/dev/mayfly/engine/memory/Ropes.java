@@ -40,9 +40,10 @@ public final class Ropes {
 
   /** A rope of {@code length} bytes, with any content. */
   public int create(int length) {
+    blocks.require(length);
     int rope = blocks.allocate(rootBytes(chunksFor(length)));
     blocks.fill(rope, 0, CHILDREN, 0);
-    resize(rope, length);
+    setLength(rope, length);
     return rope;
   }
 
@@ -71,6 +72,13 @@ public final class Ropes {
 
   /** Bytes that are added have any content. */
   public void resize(int rope, int length) {
+    if (length > length(rope)) {
+      blocks.require(length - length(rope));
+    }
+    setLength(rope, length);
+  }
+
+  private void setLength(int rope, int length) {
     Objects.checkIndex(length, MAX_BYTES + 1);
     int had = chunksFor(length(rope));
     int wanted = chunksFor(length);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.memory.Blocks;
+import dev.mayfly.engine.memory.MemoryExhaustedException;
 import dev.mayfly.engine.memory.RopeView;
 import dev.mayfly.engine.memory.Ropes;
 import dev.mayfly.engine.memory.Span;
@@ -178,19 +179,28 @@ final class Run {
   }
 
   void insert(int position, int mark, Slice member, double score) {
+    int rope = ropeFor(member); // first, since it may fail
     int start = openGap(position, 1, bytesFor(member, score) - MARK_AND_END_BYTES);
-    write(position, start, mark, member, score);
+    write(position, start, mark, member, rope, score);
   }
 
   /**
    * Fills the empty run with entries of a sorted batch, which grow it by {@code bytes}. Their marks
-   * are their positions.
+   * are their positions. If memory runs out, the run stays empty.
    */
   void fill(Batch batch, int from, int entries, int bytes) {
     setHeader(entries, EMPTY_BYTES + bytes);
-    for (int position = 0, start = 0; position < entries; position++) {
-      int index = from + position;
-      start = write(position, start, position, batch.member(index), batch.score(index));
+    int position = 0;
+    try {
+      for (int start = 0; position < entries; position++) {
+        Slice member = batch.member(from + position);
+        start =
+            write(position, start, position, member, ropeFor(member), batch.score(from + position));
+      }
+    } catch (MemoryExhaustedException exhausted) {
+      freeLongMembers(0, position);
+      setHeader(0, EMPTY_BYTES);
+      throw exhausted;
     }
   }
 
@@ -222,13 +232,22 @@ final class Run {
   }
 
   void remove(int position, int entries) {
+    freeLongMembers(position, entries);
+    closeGap(position, entries);
+  }
+
+  private void freeLongMembers(int position, int entries) {
     for (int i = position; i < position + entries; i++) {
       if ((end(i) & LONG_MEMBER) != 0) {
         selectMember(i);
         requireNonNull(ropes).free(cellMember.getInt(ROPE));
       }
     }
-    closeGap(position, entries);
+  }
+
+  /** Stores a long member outside the run; a short one gets 0. */
+  private int ropeFor(Slice member) {
+    return isLong(member) ? requireNonNull(ropes).create(member) : 0;
   }
 
   /** The steps depend on the count alone, so the processor has no outcome to guess wrong. */
@@ -246,8 +265,7 @@ final class Run {
   }
 
   /** Writes an entry for which there is a gap, and returns where the next cell starts. */
-  private int write(int position, int start, int mark, Slice member, double score) {
-    int rope = isLong(member) ? requireNonNull(ropes).create(member) : 0;
+  private int write(int position, int start, int mark, Slice member, int rope, double score) {
     int width = widthOf(score);
     int next = start + (rope == 0 ? member.length() : LONG_MEMBER_BYTES) + width;
     int end = (width / Short.BYTES - 1) << WIDTH_SHIFT | (rope == 0 ? 0 : LONG_MEMBER) | next;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mayfly.engine.Intent;
 import dev.mayfly.engine.TestStore;
-import dev.mayfly.engine.memory.SystemMemory;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -164,28 +163,7 @@ class EvictionTest {
 
   @Test
   void aSystemWithoutMemoryRefusesTheWrite() {
-    SystemMemory real = SystemMemory.open();
-    SystemMemory oneRegion =
-        new SystemMemory() {
-          private int calls;
-
-          @Override
-          public long reserve(long bytes) {
-            return calls++ == 0 ? real.reserve(bytes) : 0;
-          }
-
-          @Override
-          public void preferHugePages(long address, long bytes) {}
-
-          @Override
-          public void release(long address, long bytes) {}
-
-          @Override
-          public void close() {
-            real.close();
-          }
-        };
-    try (TestStore starved = new TestStore(1, oneRegion)) {
+    try (TestStore starved = TestStore.starved()) {
       assertThat(starved.admit("first", 40 << 20, NO_DEADLINE)).isTrue();
       assertThat(starved.admit("second", 40 << 20, NO_DEADLINE)).isFalse();
     }

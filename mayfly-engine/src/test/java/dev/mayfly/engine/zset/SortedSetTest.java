@@ -1,12 +1,15 @@
 package dev.mayfly.engine.zset;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.mayfly.engine.TestStore;
 import dev.mayfly.engine.bytes.Bytes;
 import dev.mayfly.engine.bytes.Slice;
 import dev.mayfly.engine.index.Walker;
+import dev.mayfly.engine.memory.MemoryExhaustedException;
+import dev.mayfly.engine.string.Strings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -18,6 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SortedSetTest {
   private record Scored(String member, double score) {}
@@ -176,6 +180,34 @@ class SortedSetTest {
     }
     set.open(store.read("z"));
     order.forEach(entry -> checkSearches(entry.member(), entry.score(), false));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void noMemoryForALongMemberLeavesTheSetSound(boolean inBatches) {
+    try (TestStore starved = TestStore.starved()) {
+      Strings.pad(starved.write("ballast"), 60 << 20);
+      set.open(starved.write("z"));
+      Batch batch = new Batch();
+      assertThatThrownBy(
+              () -> {
+                for (int i = 0; i < 1000; i++) {
+                  Slice member = Slice.of("m".repeat(4000 * 3) + i);
+                  if (!inBatches) {
+                    set.put(member, i);
+                    continue;
+                  }
+                  if (!batch.hasRoomFor(member)) {
+                    set.insertAll(batch);
+                  }
+                  batch.add(member, i);
+                }
+              })
+          .isInstanceOf(MemoryExhaustedException.class);
+      starved.write("z").delete();
+      starved.settle();
+      assertThat(Strings.length(starved.read("ballast"))).isEqualTo(60 << 20);
+    }
   }
 
   private double randomScore(int distinct) {
