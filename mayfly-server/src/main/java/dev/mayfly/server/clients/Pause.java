@@ -1,5 +1,6 @@
 package dev.mayfly.server.clients;
 
+import dev.mayfly.engine.Accessor;
 import dev.mayfly.server.core.Call;
 import dev.mayfly.server.core.CommandError;
 import dev.mayfly.server.core.Core;
@@ -8,9 +9,12 @@ import dev.mayfly.server.core.Gate;
 import dev.mayfly.server.core.Session;
 import dev.mayfly.server.core.Timers;
 import dev.mayfly.server.core.Transaction;
+import dev.mayfly.server.core.Transaction.Queued;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +22,12 @@ import org.jspecify.annotations.Nullable;
  * evicted, so the data stands still; dead keys are only hidden.
  */
 public final class Pause implements Gate {
+  private enum Verdict {
+    RUNS,
+    WAITS,
+    NOT_KNOWN_YET
+  }
+
   private final Core core;
   private final Set<Session> waiting = ConcurrentHashMap.newKeySet();
   private volatile long untilMillis;
@@ -98,22 +108,47 @@ public final class Pause implements Gate {
   @Override
   public boolean admits(Call call) {
     Session session = call.session();
-    if (call.parent() != null
-        || session.role != Session.Role.NORMAL
-        || !(holdsReads || writes(call))) {
+    if (call.parent() != null || session.role != Session.Role.NORMAL) {
       return true;
     }
-    waiting.add(session);
-    return false;
+    Verdict verdict = holdsReads || waiting.contains(session) ? Verdict.WAITS : judge(call);
+    if (verdict == Verdict.WAITS) {
+      waiting.add(session);
+    }
+    return verdict == Verdict.RUNS;
   }
 
-  private static boolean writes(Call call) {
-    Transaction transaction = call.session().transaction;
-    if (transaction != null && call.command().name().equals("exec")) {
-      return transaction.queue().stream()
-          .anyMatch(queued -> queued.command().mayReplicate(queued.args(), call.accessor()));
+  /** A script that declares no writes may run, but only the locks let us look one up. */
+  private Verdict judge(Call call) {
+    List<Queued> writes = possibleWrites(call);
+    if (writes.isEmpty()) {
+      return Verdict.RUNS;
     }
-    return call.command().mayReplicate(call.args(), call.accessor());
+    if (!writes.stream().allMatch(write -> write.command().sometimesOnlyReads())) {
+      return Verdict.WAITS;
+    }
+    Accessor accessor = call.accessor();
+    if (!accessor.tryLock(core.store().allShards(), accessor.nowMillis())) {
+      return Verdict.NOT_KNOWN_YET;
+    }
+    try {
+      return writes.stream().allMatch(write -> write.command().onlyReads(write.args()))
+          ? Verdict.RUNS
+          : Verdict.WAITS;
+    } finally {
+      accessor.unlock();
+    }
+  }
+
+  private static List<Queued> possibleWrites(Call call) {
+    Transaction transaction = call.session().transaction;
+    Stream<Queued> requests =
+        transaction != null && call.command().name().equals("exec")
+            ? transaction.queue().stream()
+            : Stream.of(new Queued(call.command(), call.args()));
+    return requests
+        .filter(it -> it.command().has(Flag.WRITE) || it.command().has(Flag.MAY_REPLICATE))
+        .toList();
   }
 
   private void pause(Call call) {

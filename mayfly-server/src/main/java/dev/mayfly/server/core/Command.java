@@ -1,6 +1,5 @@
 package dev.mayfly.server.core;
 
-import dev.mayfly.engine.Accessor;
 import dev.mayfly.engine.Prefetcher;
 import dev.mayfly.engine.Store;
 import dev.mayfly.engine.bytes.Slice;
@@ -150,20 +149,14 @@ public final class Command {
     return this;
   }
 
-  /** Whether a request may change data or reach replicas. If unsure, this says that it may. */
-  public boolean mayReplicate(Args args, Accessor unlocked) {
-    if (!has(Flag.WRITE) && !has(Flag.MAY_REPLICATE)) {
-      return false;
-    }
-    if (onlyReads == null
-        || !unlocked.tryLock(unlocked.store().allShards(), unlocked.nowMillis())) {
-      return true;
-    }
-    try {
-      return !onlyReads.test(args);
-    } finally {
-      unlocked.unlock();
-    }
+  /** Whether {@link #onlyReads} can hold for any request. */
+  public boolean sometimesOnlyReads() {
+    return onlyReads != null;
+  }
+
+  /** Whether a request changes nothing, whatever the flags say. Every shard must be locked. */
+  public boolean onlyReads(Args args) {
+    return onlyReads != null && onlyReads.test(args);
   }
 
   /** In lower case; a subcommand's is like {@code client|list}. */
