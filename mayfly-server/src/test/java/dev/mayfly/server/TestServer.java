@@ -94,8 +94,13 @@ public final class TestServer implements AutoCloseable {
 
   /** Moves the clock, and returns once all that falls due has been done. */
   public void advance(long millis) {
-    nowMillis.addAndGet(millis);
+    moveClock(millis);
     server.catchUp();
+  }
+
+  /** Leaves the server to notice by itself, as it must if that makes it stop. */
+  public void moveClock(long millis) {
+    nowMillis.addAndGet(millis);
   }
 
   @Override

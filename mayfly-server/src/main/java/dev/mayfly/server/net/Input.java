@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Input {
   static final int WINDOW_BYTES = 128 * 1024;
 
+  private static final int PACKED_FROM_BYTES = 2 << 20;
   private static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - 8;
 
   byte[] window = {};
@@ -29,12 +30,16 @@ final class Input {
   void add(ByteBuf buffer) {
     arrivedBytes += buffer.readableBytes();
     ByteBuf last = arrived.peekLast();
-    // Otherwise a trickle of bytes would hold a whole buffer for each.
-    if (last != null && last.writableBytes() >= buffer.readableBytes()) {
-      last.writeBytes(buffer);
-      buffer.release();
+    int room = last == null ? 0 : last.maxFastWritableBytes();
+    // Otherwise a trickle would hold a buffer for each byte, and a pile far more than it counts
+    // for.
+    if (last != null && (room >= buffer.readableBytes() || arrivedBytes > PACKED_FROM_BYTES)) {
+      last.writeBytes(buffer, Math.min(room, buffer.readableBytes()));
+    }
+    if (buffer.isReadable()) {
+      arrived.add(buffer.discardReadBytes());
     } else {
-      arrived.add(buffer);
+      buffer.release();
     }
   }
 

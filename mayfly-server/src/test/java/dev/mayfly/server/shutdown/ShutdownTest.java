@@ -97,7 +97,7 @@ class ShutdownTest {
       String before = server.info("master_repl_offset");
       beginShutdown(server);
       await(() -> !server.info("master_repl_offset").equals(before)); // it has been asked
-      server.advance(10_000);
+      server.moveClock(10_000);
       await(server.server.core().shutdown()::isDone);
     }
   }
