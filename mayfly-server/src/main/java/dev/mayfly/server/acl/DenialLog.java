@@ -61,8 +61,7 @@ final class DenialLog {
   }
 
   synchronized void setMaxLength(long maxLength) {
-    this.maxLength = maxLength;
-    trim();
+    this.maxLength = maxLength; // as in Valkey, the log shrinks at its next entry
   }
 
   synchronized void clear() {

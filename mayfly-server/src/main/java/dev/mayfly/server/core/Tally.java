@@ -74,7 +74,7 @@ public final class Tally {
   /** For an error that a handler writes instead of throwing it. */
   public void countFailed(Command command, CommandError error) {
     failed[command.id]++;
-    countError(error);
+    countError(error, command.group() == Group.SCRIPTING);
   }
 
   /** For a script that fails with a command's error, which has been counted already. */
@@ -86,7 +86,7 @@ public final class Tally {
     if (command != null) {
       rejected[command.id]++;
     }
-    countError(error);
+    countError(error, false);
   }
 
   /** Adds another tally, or with a sign of -1 subtracts it. */
@@ -141,15 +141,16 @@ public final class Tally {
     return Character.isLetterOrDigit(letter) || letter == '_';
   }
 
-  private void countError(CommandError error) {
+  /** Only a script can make up codes without end, so only its codes are limited. */
+  private void countError(CommandError error, boolean fromScript) {
     errors++;
     int end = 0;
     while (end < error.text().length() && isCodeLetter(error.text().charAt(end))) {
       end++;
     }
     String code = end == 0 || end > 32 ? "ERR" : error.text().substring(0, end);
-    if (errorsByCode.size() < MAX_ERROR_CODES || errorsByCode.containsKey(code)) {
-      errorsByCode.merge(code, 1L, Long::sum);
-    }
+    boolean fits =
+        !fromScript || errorsByCode.size() < MAX_ERROR_CODES || errorsByCode.containsKey(code);
+    errorsByCode.merge(fits ? code : "ERRORSTATS_OVERFLOW", 1L, Long::sum);
   }
 }

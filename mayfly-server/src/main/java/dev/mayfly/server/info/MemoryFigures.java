@@ -56,6 +56,8 @@ record MemoryFigures(
     fields.put("used_memory_startup", 0);
     fields.put("used_memory_overhead", holes);
     fields.put("used_memory_dataset", used - holes);
+    fields.put(
+        "used_memory_dataset_perc", InfoCommand.decimals(100 * ratio(used - holes, used), 2) + "%");
     fields.put("allocator_allocated", used - holes);
     fields.put("allocator_active", used);
     fields.put("allocator_resident", held);
@@ -66,6 +68,7 @@ record MemoryFigures(
     fields.put("allocator_frag_bytes", holes);
     fields.put("allocator_rss_ratio", InfoCommand.decimals(ratio(held, used), 2));
     fields.put("allocator_rss_bytes", held - used);
+    fields.put("rss_overhead_ratio", InfoCommand.decimals(ratio(resident, held), 2));
     fields.put("rss_overhead_bytes", resident - held);
     fields.put("mem_fragmentation_ratio", InfoCommand.decimals(ratio(resident, used), 2));
     fields.put("mem_fragmentation_bytes", resident - used);

@@ -114,6 +114,16 @@ class ScriptingTest {
   }
 
   @Test
+  void madeUpErrorCodesCannotCrowdOutTheServers() {
+    for (int code = 0; code < 130; code++) {
+      server.call("EVAL", "return redis.error_reply('CODE' .. ARGV[1] .. ' why')", 0, code);
+    }
+    server.call("GET");
+    assertThat(server.info("errorstat_ERRORSTATS_OVERFLOW")).isEqualTo("count=2");
+    assertThat(server.info("errorstat_ERR")).isEqualTo("count=1");
+  }
+
+  @Test
   void aCommandsErrorIsCountedOnce() {
     server.call("EVAL", "return redis.call('select', 99)", 0);
     assertThat(server.info("errorstat_ERR")).isEqualTo("count=1");
